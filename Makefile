@@ -1,0 +1,56 @@
+# Each target sets up what it needs. `make bench LOG=file` measures that file.
+.PHONY: serve build page command test lint format bench toolchain
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+TOOLS = PATH="$$(cat target/toolchain-path)$$PATH"
+RUST_SOURCES := $(shell find crate/src -name '*.rs') crate/Cargo.toml Cargo.toml Cargo.lock
+PAGE_SOURCES := $(shell find www/src www/build tests/fixtures/samples -type f) www/index.html www/vite.config.ts
+WASM = www/wasm/etcdscope_bg.wasm
+PACKAGES = node_modules/.package-lock.json
+PORT ?= 8080
+
+serve: page
+	npx vite preview www --host 127.0.0.1 --port $(PORT)
+
+build: page command
+
+page: www/dist/index.html
+
+command: toolchain
+	$(TOOLS) cargo build --release --locked
+
+test: lint build
+	$(TOOLS) cargo test --locked
+	scripts/browsers.sh
+	npx playwright test --config tests/playwright.config.js
+
+lint: $(WASM)
+	$(TOOLS) cargo fmt --all --check
+	$(TOOLS) rustfmt --edition 2024 --check tests/fuzz/targets/*.rs
+	$(TOOLS) cargo clippy --locked --all-targets -- --deny warnings
+	$(TOOLS) cargo clippy --locked --lib --target wasm32-unknown-unknown -- --deny warnings
+	npx biome ci --error-on-warnings
+	npx tsc --project www
+
+format: $(PACKAGES)
+	$(TOOLS) cargo fmt --all
+	$(TOOLS) rustfmt --edition 2024 tests/fuzz/targets/*.rs
+	npx biome check --write
+
+bench: page
+	scripts/browsers.sh
+	node tests/bench/bench.js $(LOG)
+
+toolchain:
+	@mkdir -p target
+	@scripts/toolchain.sh > target/toolchain-path
+
+$(PACKAGES): package-lock.json | toolchain
+	npm ci
+
+$(WASM): $(RUST_SOURCES) wasm-pack.toml scripts/build-wasm.mjs $(PACKAGES) | toolchain
+	$(TOOLS) node scripts/build-wasm.mjs
+
+www/dist/index.html: $(WASM) $(PAGE_SOURCES)
+	npx vite build www --logLevel warn

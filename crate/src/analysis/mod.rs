@@ -1,0 +1,171 @@
+//! From records to requests, stalls, leadership, incidents and a verdict. Never knows an output format.
+//!
+//! Invariant: the result depends on what the files hold and on their paths, not on their order.
+
+pub mod advice;
+pub mod cause;
+mod duplicates;
+pub mod findings;
+mod identity;
+pub mod incidents;
+mod join;
+pub mod leadership;
+pub mod member;
+pub mod outages;
+pub mod requests;
+pub mod rules;
+mod runs;
+pub mod signals;
+mod stated;
+pub mod symptoms;
+pub mod tally;
+mod years;
+
+use std::collections::BTreeSet;
+
+use advice::Advice;
+use cause::Party;
+use findings::{Finding, Verdict};
+use incidents::Incident;
+use leadership::Term;
+use member::Member;
+use requests::{Request, Subjects};
+use symptoms::Symptom;
+use tally::Tally;
+
+use crate::etcd::Id;
+use crate::etcd::event::Event;
+use crate::store::{Store, Strings};
+use crate::time::{Micros, SECOND, Span};
+
+#[derive(Default)]
+pub struct Analysis {
+    /// In order of their first record.
+    pub clusters: Vec<Cluster>,
+    pub tally: Tally,
+    /// The resources and namespaces of requests.
+    pub subjects: Strings,
+}
+
+#[derive(Default)]
+pub struct Cluster {
+    pub id: Option<Id>,
+    /// Those whose log was given.
+    pub members: Vec<Member>,
+    /// The latest known membership, with the members whose log is missing.
+    pub voters: BTreeSet<Id>,
+    /// Whether `voters` is the whole membership and not only the members that were mentioned.
+    pub knows_its_size: bool,
+    pub election_timeout: Micros,
+    /// Member by member, each in order of start.
+    pub requests: Vec<Request>,
+    pub terms: Vec<Term>,
+    /// Incident by incident.
+    pub symptoms: Vec<Symptom>,
+    pub incidents: Vec<Incident>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    pub advice: Vec<Advice>,
+    pub verdict: Verdict,
+}
+
+impl Analysis {
+    /// `today` settles the year of logs that give none.
+    pub fn of(store: &mut Store, today: Micros) -> Self {
+        years::settle(store, today);
+        let store = &*store;
+        let mut subjects = Subjects::for_store(store);
+        let mut tally = Tally::for_store(store);
+        let mut clusters = Vec::new();
+        for identified in identity::clusters(store, runs::of(store)) {
+            let mut cluster = Cluster { id: identified.id, ..Cluster::default() };
+            for runs in identified.members {
+                let place = (clusters.len(), cluster.members.len());
+                cluster.members.push(Member::of(store, runs, place, &mut tally));
+            }
+            requests::find(store, &mut cluster, &mut subjects);
+            cluster.find_membership();
+            cluster.election_timeout =
+                cluster.members.iter().filter_map(Member::election_timeout).min().unwrap_or(SECOND);
+            cluster.terms = leadership::terms(&cluster.members);
+            incidents::find(store, &mut cluster);
+            cluster.findings = findings::fold(&cluster);
+            cluster.verdict = Verdict::of(&cluster.findings);
+            cluster.advice = advice::for_cluster(&cluster);
+            clusters.push(cluster);
+        }
+        Self { clusters, tally, subjects: subjects.names }
+    }
+}
+
+impl Cluster {
+    fn find_membership(&mut self) {
+        let mut latest = None;
+        let mut mentioned: BTreeSet<Id> = self.members.iter().filter_map(|member| member.id).collect();
+        for happening in self.members.iter().flat_map(|member| &member.events) {
+            match &happening.event {
+                Event::Voters(voters) if !voters.is_empty() => {
+                    latest = latest.max(Some((happening.time, voters.len(), voters)))
+                }
+                Event::Membership { member, is_added: true } => drop(mentioned.insert(*member)),
+                Event::Membership { member, is_added: false } => drop(mentioned.remove(member)),
+                Event::Peer { peer: id, .. }
+                | Event::ClockDrift { peer: id, .. }
+                | Event::VoteIgnored { from: id }
+                | Event::LeaderKnown { leader: id, .. } => drop(mentioned.insert(*id)),
+                _ => {}
+            }
+        }
+        let is_listed = |event: &Event| matches!(event, Event::Membership { is_added: true, .. });
+        let lists_members =
+            |member: &Member| !member.starts.is_empty() && member.events.iter().any(|it| is_listed(&it.event));
+        self.knows_its_size = latest.is_some() || self.members.iter().any(lists_members);
+        self.voters = latest.map_or(mentioned, |(_, _, voters)| voters.iter().copied().collect());
+    }
+
+    /// The least number of members that the logs show.
+    pub fn size(&self) -> usize {
+        if self.knows_its_size { self.voters.len() } else { self.voters.len().max(self.members.len()) }
+    }
+
+    pub fn is_single_member(&self) -> bool {
+        self.knows_its_size && self.size() == 1
+    }
+
+    pub fn missing_logs(&self) -> usize {
+        self.size().saturating_sub(self.members.len())
+    }
+
+    pub fn party(&self, id: Id) -> Party {
+        self.members.iter().position(|member| member.id == Some(id)).map_or(Party::Peer(id), Party::member)
+    }
+
+    pub fn id_of(&self, party: Party) -> Option<Id> {
+        match party {
+            Party::Member(index) => self.members[usize::from(index)].id,
+            Party::Peer(id) => Some(id),
+        }
+    }
+
+    pub fn leader_at(&self, instant: Micros) -> Option<Party> {
+        let begun = self.terms.partition_point(|term| term.start <= instant);
+        begun.checked_sub(1).map(|term| self.party(self.terms[term].leader))
+    }
+
+    pub fn leader_changes(&self) -> usize {
+        self.terms.len().saturating_sub(1)
+    }
+
+    /// From the first record to the last.
+    pub fn full_span(&self) -> Span {
+        self.members.iter().map(|member| member.full_span).reduce(Span::hull).unwrap_or_default()
+    }
+
+    /// The same without stray timestamps.
+    pub fn span(&self) -> Span {
+        let main = self.members.iter().max_by_key(|member| member.records.len()).map(|it| it.span).unwrap_or_default();
+        let near =
+            self.members.iter().map(|member| member.span).filter(|span| span.touches(main.widened(member::STRAY_GAP)));
+        near.fold(main, Span::hull)
+    }
+}

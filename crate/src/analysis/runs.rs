@@ -1,0 +1,97 @@
+//! Cuts each source into runs: stretches of lines that one process wrote, in order.
+//!
+//! One file may hold several members, or the same lines twice, with nothing but the content to show where.
+
+use crate::etcd::event::Event;
+use crate::etcd::{Id, settings};
+use crate::store::Store;
+use crate::store::rows::{Claim, Kind, Record, RecordId};
+use crate::time::{Micros, SECOND, Span};
+
+/// Lines of one process step back by milliseconds, or by a second or two on a starved host.
+const LONGEST_STEP_BACK: Micros = 5 * SECOND;
+/// A process logs its arguments and listeners within this time before it announces itself.
+pub const PREAMBLE: Micros = SECOND;
+
+#[derive(Default)]
+pub struct Run {
+    pub source: u16,
+    /// Never empty.
+    pub records: Vec<RecordId>,
+    pub span: Span,
+    pub member: Option<Id>,
+    pub cluster: Option<Id>,
+    pub name: Option<String>,
+    /// It begins with the start of a process.
+    pub is_start: bool,
+    /// It takes over from another member's run with nothing to show at which line.
+    pub is_interleaved: bool,
+    /// How many of `records` there were when one last named its member.
+    claimed_length: usize,
+}
+
+impl Run {
+    fn cut_at(&mut self, length: usize) -> Self {
+        let next = Self { source: self.source, records: self.records.split_off(length), ..Self::default() };
+        std::mem::replace(self, next)
+    }
+
+    fn contradicts(&self, claim: &Claim) -> bool {
+        self.member.zip(claim.member).is_some_and(|(known, claimed)| known != claimed)
+    }
+}
+
+/// The runs of one source are in the order of its lines.
+pub fn of(store: &Store) -> Vec<Run> {
+    let mut open: Vec<(Run, Micros)> =
+        (0..store.sources.len() as u16).map(|source| (Run { source, ..Run::default() }, Micros::MIN)).collect();
+    let mut done = Vec::new();
+    let mut claims = store.claims.iter().peekable();
+    let time_of = |id: &RecordId| store.records[*id].time;
+    for (id, record) in (0..).zip(store.records.iter()) {
+        let claim = claims.next_if(|claim| claim.record == id);
+        if !store.sources[usize::from(record.source)].is_etcd || record.has(Record::NO_TIME) {
+            continue;
+        }
+        let (run, previous_time) = &mut open[usize::from(record.source)];
+        if record.time + LONGEST_STEP_BACK < *previous_time {
+            done.push(run.cut_at(run.records.len()));
+        }
+        *previous_time = record.time;
+        let event = (record.kind == Kind::Event).then(|| &store.events[record.detail].event);
+        if let Some(Event::Started(_)) = event {
+            let is_preamble =
+                |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
+            let preamble = run.records[run.claimed_length..].iter().rev().take_while(is_preamble).count();
+            done.push(run.cut_at(run.records.len() - preamble));
+            run.is_start = true;
+        }
+        if let Some(claim) = claim {
+            if run.contradicts(claim) {
+                let step_back = (run.claimed_length.max(1)..run.records.len())
+                    .find(|&at| time_of(&run.records[at]) + SECOND / 10 < time_of(&run.records[at - 1]));
+                done.push(run.cut_at(step_back.unwrap_or(run.records.len())));
+                run.is_interleaved = step_back.is_none();
+            }
+            (run.member, run.cluster) = (run.member.or(claim.member), run.cluster.or(claim.cluster));
+            run.claimed_length = run.records.len() + 1;
+        }
+        if let Some(Event::Started(values) | Event::Settings(values)) = event
+            && let Some((_, name)) = values.iter().find(|(setting, _)| setting == settings::NAME)
+        {
+            run.name = Some(name.clone());
+        }
+        run.records.push(id);
+    }
+    done.extend(open.into_iter().map(|(run, _)| run));
+    done.retain(|run| !run.records.is_empty());
+    for run in &mut done {
+        let [first, last] = [0, run.records.len() - 1].map(|at| time_of(&run.records[at]));
+        run.span = Span::new(first.min(last), first.max(last));
+    }
+    done.sort_by_key(|run| {
+        let source = &store.sources[usize::from(run.source)];
+        (&store.files[source.file].path, &source.label, run.source)
+    });
+    done
+}

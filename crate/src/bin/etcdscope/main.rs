@@ -1,0 +1,75 @@
+//! The command: a thin shell over the library, for scripts and CI jobs.
+
+mod options;
+mod reading;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use clap::Parser;
+use etcdscope::Investigation;
+use etcdscope::explain::{caveats, plain};
+use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::report::{Export, Format};
+use etcdscope::store::text::NoDisk;
+use etcdscope::time::Micros;
+use options::Options;
+use reading::Reader;
+
+/// As `--help` documents them.
+enum Exit {
+    Done = 0,
+    Unwell = 1,
+    Trouble = 2,
+    NoRecords = 3,
+    Incomplete = 4,
+}
+
+fn complain(message: &str) {
+    // If standard error is closed too, the exit code is all that is left to say it with.
+    let _ = writeln!(io::stderr(), "etcdscope: {message}");
+}
+
+fn main() -> ExitCode {
+    ExitCode::from(run(Options::parse()) as u8)
+}
+
+fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit {
+    let mut investigation = Investigation::default();
+    let keep_text = format == Format::Markdown || narrowing.text.is_some();
+    let mut reader = Reader { investigation: &mut investigation, keep_text, bytes_read: 0, has_failed: false };
+    files.iter().for_each(|path| reader.read_argument(path));
+    reader.clear_progress();
+    let has_failed = reader.has_failed;
+
+    let today = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as Micros);
+    let analysed = investigation.analyse(today);
+    if analysed.is_ok() || format == Format::Json {
+        let viewpoint = &Viewpoint { filter: narrowing.into_filter(), ..Viewpoint::default() };
+        let export = Export { format, is_filtered: true, is_one_cluster: false, masks_names: !no_mask };
+        let report =
+            Explorer::default().export(&Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint }, &export);
+        let written = io::stdout().write_all(report.as_bytes()).and_then(|()| io::stdout().flush());
+        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            complain(&format!("the report could not be written: {error}"));
+            return Exit::Trouble;
+        }
+    }
+    let worst =
+        investigation.analysis.clusters.iter().map(|cluster| cluster.verdict.severity).max().unwrap_or_default();
+    let is_incomplete = caveats::is_incomplete(&investigation.store);
+    if is_incomplete && analysed.is_ok() && !has_failed && (format == Format::Csv || fail_on.is_some()) {
+        complain("some of the input could not be read; --format text says which");
+    }
+    match (analysed, fail_on) {
+        (_, Some(threshold)) if worst >= threshold.into() => Exit::Unwell,
+        _ if has_failed => Exit::Trouble,
+        (Err(message), _) => {
+            complain(&plain(&message));
+            Exit::NoRecords
+        }
+        (_, Some(_)) if is_incomplete => Exit::Incomplete,
+        _ => Exit::Done,
+    }
+}

@@ -1,0 +1,114 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, ValueEnum};
+use etcdscope::analysis::cause::Severity;
+use etcdscope::etcd::call::Verb;
+use etcdscope::format::timestamp;
+use etcdscope::query::filter::Filter;
+use etcdscope::report::Format;
+use etcdscope::time::{Micros, Span, YEAR};
+
+const AFTER_HELP: &str = "\
+Examples:
+  etcdscope m1.log m2.log m3.log                   every member's log
+  kubectl -n kube-system logs etcd-cp-a | etcdscope -
+  etcdscope --format markdown must-gather.tar.gz   a ticket, with names masked
+  etcdscope --format csv --resource pods logs/
+  etcdscope --fail-on serious /var/log/pods        fail a CI job
+
+Exit codes:
+  0  the report was written
+  1  a cluster's severity reached --fail-on
+  2  wrong usage, or a file could not be opened or the report written
+  3  the input holds no etcd record
+  4  with --fail-on: the severity is lower, but some input could not be read";
+
+/// Says why etcd was slow, from its logs.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP, arg_required_else_help = true)]
+pub struct Options {
+    /// Logs, folders and archives (gzip, xz, tar, zip); `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// What to write to standard output
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+
+    /// Exit with 1 if any cluster's verdict is this severe or worse
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    pub fail_on: Option<Threshold>,
+
+    /// Keep real names and addresses in Markdown. Secrets are left out either way
+    #[arg(long)]
+    pub no_mask: bool,
+
+    #[command(flatten)]
+    pub narrowing: Narrowing,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Threshold {
+    Mild,
+    Serious,
+    Critical,
+}
+
+impl From<Threshold> for Severity {
+    fn from(threshold: Threshold) -> Self {
+        [Self::Mild, Self::Serious, Self::Critical][threshold as usize]
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filter (the verdict is always that of the whole log)")]
+pub struct Narrowing {
+    /// From this time, such as 2026-01-31T16:00:00Z
+    #[arg(long, value_parser = instant, value_name = "TIME")]
+    from: Option<Micros>,
+    /// Up to this time
+    #[arg(long, value_parser = instant, value_name = "TIME")]
+    to: Option<Micros>,
+    /// A member's name or id
+    #[arg(long)]
+    member: Option<String>,
+    /// What the request did
+    #[arg(long, value_parser = PossibleValuesParser::new(Verb::NAMES))]
+    operation: Option<String>,
+    /// A Kubernetes resource such as pods, or a key prefix as the report writes it
+    #[arg(long)]
+    resource: Option<String>,
+    /// A Kubernetes namespace
+    #[arg(long)]
+    namespace: Option<String>,
+    /// A whole key
+    #[arg(long)]
+    key: Option<String>,
+    /// A client's address, with its port
+    #[arg(long)]
+    client: Option<String>,
+    /// Requests that took at least this many milliseconds
+    #[arg(long, value_name = "MS")]
+    min_ms: Option<f64>,
+    /// Requests with this text in one of their lines
+    #[arg(long)]
+    pub text: Option<String>,
+}
+
+fn instant(text: &str) -> Result<Micros, &'static str> {
+    timestamp::leading_date_time(text)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(stamp, _)| stamp.micros)
+        .ok_or("write it as 2026-01-31T16:00:00Z")
+}
+
+impl Narrowing {
+    pub fn into_filter(self) -> Filter {
+        let Self { from, to, member, operation, resource, namespace, key, client, min_ms, text } = self;
+        let time = from.or(to).map(|_| Span::new(from.unwrap_or(0), to.unwrap_or(250 * YEAR)));
+        Filter { cluster: 0, time, member, operation, resource, namespace, key, client, min_ms, text }
+    }
+}

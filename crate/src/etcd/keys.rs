@@ -1,0 +1,90 @@
+//! What a key is about: a Kubernetes resource, or for other users of etcd a prefix.
+
+use std::borrow::Cow;
+
+#[derive(Debug, PartialEq)]
+pub struct Subject<'a> {
+    /// `pods`, `cert-manager.io/orders`, or a prefix such as `/service/main/*`.
+    pub resource: Cow<'a, str>,
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+const KUBERNETES_ROOTS: [&str; 3] = ["/registry/", "/kubernetes.io/", "/openshift.io/"];
+const COMPACTOR_KEY: &str = "compact_rev_key";
+
+/// Resources that are stored under another name (pkg/kubeapiserver/default_storage_factory_builder.go).
+const RENAMED: [(&str, &str); 6] = [
+    ("services/specs", "services"),
+    ("services/endpoints", "endpoints"),
+    ("minions", "nodes"),
+    ("controllers", "replicationcontrollers"),
+    ("ingress", "ingresses"),
+    ("podsecuritypolicy", "podsecuritypolicies"),
+];
+
+/// Whether a resource is a key prefix, which its owner chose, and not a Kubernetes type.
+pub fn is_prefix(resource: &str) -> bool {
+    resource.ends_with('*')
+}
+
+/// The prefix that a range covers, if its end is that prefix with the last byte raised by one.
+/// A later page of a list has a cursor for its key, so only the end tells its scope.
+pub fn scope(range_end: &str) -> Option<String> {
+    let last = range_end.chars().next_back().filter(|last| ('\x01'..='\x7f').contains(last))?;
+    Some(format!("{}{}", &range_end[..range_end.len() - 1], char::from(last as u8 - 1)))
+}
+
+pub fn subject(key: &str) -> Subject<'_> {
+    if key == COMPACTOR_KEY {
+        return Subject { resource: key.into(), namespace: "", name: "" };
+    }
+    let Some(path) = KUBERNETES_ROOTS.iter().find_map(|root| key.strip_prefix(root)).filter(|path| !path.is_empty())
+    else {
+        return by_prefix(key);
+    };
+    let first = path.split('/').next().unwrap_or_default();
+    let segments = if first.contains('.') || matches!(first, "services" | "oauth") { 2 } else { 1 };
+    let (stored, rest) =
+        path.match_indices('/').nth(segments - 1).map_or((path, ""), |(at, _)| (&path[..at], &path[at + 1..]));
+    let stored = stored.trim_end_matches('/');
+    let resource = RENAMED.iter().find(|(old, _)| *old == stored).map_or(stored, |(_, new)| new);
+    let (namespace, name) = rest.split_once('/').unwrap_or(("", rest));
+    Subject { resource: resource.into(), namespace, name }
+}
+
+/// Up to two directories: Patroni's `/service/<cluster>/`, APISIX's `/apisix/routes/`, Milvus's `by-dev/meta/`.
+fn by_prefix(key: &str) -> Subject<'_> {
+    let last_slash = key.match_indices('/').filter(|(at, _)| *at > 0).take(2).last();
+    let (prefix, name) = key.split_at(last_slash.map_or(usize::from(key.starts_with('/')), |(at, _)| at + 1));
+    Subject { resource: format!("{prefix}*").into(), namespace: "", name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_give_resource_namespace_and_name() {
+        for (key, expected) in [
+            ("/registry/pods/shop/till-0", ["pods", "shop", "till-0"]),
+            ("/registry/minions/node.example.com", ["nodes", "", "node.example.com"]),
+            ("/registry/services/specs/shop/cart", ["services", "shop", "cart"]),
+            ("/kubernetes.io/cert-manager.io/orders/shop/a", ["cert-manager.io/orders", "shop", "a"]),
+            ("/registry/pods/shop/", ["pods", "shop", ""]),
+            ("/registry/health", ["health", "", ""]),
+            ("/service/main/members/db-a", ["/service/main/*", "", "members/db-a"]),
+            ("foo", ["*", "", "foo"]),
+        ] {
+            let subject = subject(key);
+            assert_eq!([&*subject.resource, subject.namespace, subject.name], expected);
+        }
+    }
+
+    #[test]
+    fn the_end_of_a_range_gives_its_scope() {
+        assert_eq!(scope("/registry/pods/shop0").unwrap(), "/registry/pods/shop/");
+        assert_eq!(scope("/registry/namespacet").unwrap(), "/registry/namespaces");
+        assert_eq!(scope("\0"), None);
+    }
+}

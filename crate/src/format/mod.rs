@@ -1,0 +1,118 @@
+//! Finds the record in a line, whatever a collector put around it. Never knows what a message means.
+
+pub mod duration;
+mod find;
+pub mod group;
+mod header;
+pub mod json;
+pub mod prefix;
+pub mod quoting;
+pub mod scan;
+pub mod timestamp;
+mod wrapper;
+
+pub use find::{Finder, Findings};
+pub use prefix::Context;
+
+use bytemuck::{CheckedBitPattern, NoUninit};
+use json::Fields;
+use serde::{Deserialize, Serialize};
+use timestamp::Stamp;
+use tsify::Tsify;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    NoUninit,
+    CheckedBitPattern,
+    Serialize,
+    Deserialize,
+    Tsify,
+)]
+#[serde(rename_all = "lowercase")]
+#[repr(u8)]
+pub enum Level {
+    Debug,
+    #[default]
+    Info,
+    Warn,
+    Error,
+    Fatal,
+}
+
+impl Level {
+    /// Reads zap's names, capnslog's letters and the words of raft and gRPC.
+    pub fn parse(name: &str) -> Option<Self> {
+        Some(match name {
+            "info" | "INFO" | "I" | "N" => Self::Info,
+            "warn" | "warning" | "WARN" | "WARNING" | "W" => Self::Warn,
+            "debug" | "DEBUG" | "D" | "T" => Self::Debug,
+            "error" | "dpanic" | "ERROR" | "E" => Self::Error,
+            "panic" | "fatal" | "PANIC" | "FATAL" | "C" => Self::Fatal,
+            _ => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        ["debug", "info", "warn", "error", "fatal"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
+#[repr(u8)]
+pub enum Encoding {
+    ZapJson,
+    ZapConsole,
+    Capnslog,
+    /// Text with no header of its own, as capnslog hands it to journald.
+    Headerless,
+    Raft,
+    Grpc,
+    GoPanic,
+}
+
+impl Encoding {
+    pub fn name(self) -> &'static str {
+        ["zap JSON", "zap console", "capnslog", "capnslog under journald", "raft", "gRPC", "Go panic"][self as usize]
+    }
+
+    pub fn is_zap(self) -> bool {
+        matches!(self, Self::ZapJson | Self::ZapConsole)
+    }
+}
+
+/// One log entry of any program, in any encoding.
+pub struct Entry<'a> {
+    pub encoding: Encoding,
+    pub time: Option<Stamp>,
+    pub level: Option<Level>,
+    /// zap's `caller`, or capnslog's package.
+    pub origin: &'a str,
+    pub message: &'a str,
+    pub fields: Fields<'a>,
+}
+
+/// The position of `needle`. `str::find` is several times slower, and has no SIMD on wasm.
+pub fn position(text: &str, needle: &str) -> Option<usize> {
+    memchr::memmem::find(text.as_bytes(), needle.as_bytes())
+}
+
+pub fn holds(text: &str, needle: &str) -> bool {
+    position(text, needle).is_some()
+}
+
+/// The leading decimal digits as a number, and the rest.
+pub fn leading_number(text: &str) -> Option<(u64, &str)> {
+    let (mut number, mut length) = (0u64, 0);
+    for digit in text.bytes().take_while(u8::is_ascii_digit) {
+        number = number.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+        length += 1;
+    }
+    (length > 0).then(|| (number, &text[length..]))
+}

@@ -1,0 +1,164 @@
+//! The spellings of time that etcd and its collectors use.
+//!
+//! Written by hand because a gigabyte of log holds six million timestamps, in forms that no one grammar covers.
+
+use super::duration::fraction;
+use crate::time::{DAY, HOUR, MINUTE, Micros, SECOND};
+
+/// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
+const PLACEHOLDER_YEAR: i64 = 2000;
+/// The year 2255. Later instants are not exact as JavaScript numbers.
+const LATEST: Micros = 9_000_000_000 * SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    /// As if in UTC when there is no zone.
+    pub micros: Micros,
+    pub has_zone: bool,
+    pub has_year: bool,
+    pub has_fraction: bool,
+}
+
+impl Stamp {
+    /// Fills in what this stamp lacks from the collector's stamp on the same line.
+    pub fn completed_by(self, outer: Stamp) -> Stamp {
+        const ZONE_STEP: Micros = 15 * MINUTE;
+        if self.has_zone || !outer.has_zone || (self.micros - outer.micros).abs() > 15 * HOUR {
+            return self;
+        }
+        let offset = (self.micros - outer.micros + ZONE_STEP / 2).div_euclid(ZONE_STEP) * ZONE_STEP;
+        let own = Stamp { micros: self.micros - offset, has_zone: true, ..self };
+        if !own.has_fraction && (0..2 * SECOND).contains(&(outer.micros - own.micros)) { outer } else { own }
+    }
+}
+
+fn two_digits(bytes: &[u8], at: usize) -> Option<i64> {
+    let [tens, ones] = [bytes.get(at)?, bytes.get(at + 1)?].map(|digit| digit.wrapping_sub(b'0'));
+    (tens < 10 && ones < 10).then(|| i64::from(tens * 10 + ones))
+}
+
+fn midnight(year: i64, month: i64, day: i64) -> Option<Micros> {
+    const DAYS_BEFORE: [i64; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+    let leap_days_through = |year: i64| year / 4 - year / 100 + year / 400;
+    let days_before = |month: i64| {
+        let leap_days = leap_days_through(year - i64::from(month <= 2)) - leap_days_through(1969);
+        (year - 1970) * 365 + leap_days + DAYS_BEFORE[month as usize - 1]
+    };
+    if !(1..=12).contains(&month) || day < 1 || (day > 28 && day > days_before(month + 1) - days_before(month)) {
+        return None;
+    }
+    Some((days_before(month) + day - 1) * DAY)
+}
+
+/// `15:04:05[.000]` as the time since midnight, whether it had a fraction, and the rest.
+fn time_of_day(text: &str) -> Option<(Micros, bool, &str)> {
+    let bytes = text.as_bytes();
+    let (hour, minute, second) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?, two_digits(bytes, 6)?);
+    if bytes[2] != b':' || bytes[5] != b':' || hour > 23 || minute > 59 || second > 60 {
+        return None;
+    }
+    let whole = hour * HOUR + minute * MINUTE + second * SECOND;
+    Some(match text[8..].strip_prefix(['.', ',']).and_then(fraction) {
+        Some((billionths, rest)) => (whole + (billionths / 1000) as Micros, true, rest),
+        None => (whole, false, &text[8..]),
+    })
+}
+
+fn zone(text: &str) -> Option<(Micros, &str)> {
+    let bytes = text.as_bytes();
+    let sign = match bytes.first()? {
+        b'Z' => return Some((0, &text[1..])),
+        b'+' => 1,
+        b'-' => -1,
+        _ => return text.strip_prefix(" UTC").map(|rest| (0, rest)),
+    };
+    let minutes_at = if bytes.get(3) == Some(&b':') { 4 } else { 3 };
+    let offset = two_digits(bytes, 1)? * HOUR + two_digits(bytes, minutes_at)? * MINUTE;
+    Some((sign * offset, &text[minutes_at + 2..]))
+}
+
+/// A leading `2006-01-02T15:04:05.000Z`, and the rest. Slashes, a space for the `T` and no zone are accepted too.
+pub fn leading_date_time(text: &str) -> Option<(Stamp, &str)> {
+    let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', ..] = text.as_bytes() else { return None };
+    let bytes = text.as_bytes();
+    let year = two_digits(bytes, 0)? * 100 + two_digits(bytes, 2)?;
+    let day = midnight(year, two_digits(bytes, 5)?, two_digits(bytes, 8)?)?;
+    let (time, has_fraction, rest) = time_of_day(&text[11..])?;
+    let zoned = zone(rest);
+    let (offset, rest) = zoned.unwrap_or((0, rest));
+    let stamp = Stamp { micros: day + time - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
+    (-DAY..LATEST).contains(&stamp.micros).then_some((stamp, rest))
+}
+
+/// Time since the epoch in seconds, milli-, micro- or nanoseconds, told apart by magnitude.
+pub fn epoch(number: &str) -> Option<Stamp> {
+    let value: f64 = number.parse().ok()?;
+    let plausible = 1e9 * SECOND as f64..LATEST as f64;
+    let micros = [1e6, 1e3, 1.0, 1e-3].into_iter().map(|scale| value * scale).find(|it| plausible.contains(it))?;
+    let micros = micros.round() as Micros;
+    Some(Stamp { micros, has_zone: true, has_year: true, has_fraction: micros % SECOND != 0 })
+}
+
+/// A whole value, as a date or as a number.
+pub fn parse(text: &str) -> Option<Stamp> {
+    leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text))
+}
+
+/// Syslog's `Jan 10 07:55:33`, from its three words.
+pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
+    let (time, has_fraction, _) = time_of_day(time)?;
+    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, i64::from(day.parse::<u8>().ok()?))? + time;
+    Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
+}
+
+/// journalctl abbreviates the month in the user's language.
+fn month_number(name: &str) -> Option<i64> {
+    const BEGINNINGS: [&[&str]; 12] = [
+        &["jan", "ene", "gen", "sty", "янв"],
+        &["feb", "fév", "fev", "lut", "фев"],
+        &["mar", "mär", "mrz", "mrt", "мар"],
+        &["apr", "avr", "abr", "kwi", "апр"],
+        &["may", "mai", "mag", "mei", "maj", "мая", "май"],
+        &["jun", "juin", "giu", "cze", "июн"],
+        &["jul", "juil", "lug", "lip", "июл"],
+        &["aug", "aoû", "ago", "sie", "авг"],
+        &["sep", "set", "wrz", "сен"],
+        &["oct", "okt", "ott", "out", "paź", "окт"],
+        &["nov", "lis", "ноя"],
+        &["dec", "dez", "déc", "dic", "gru", "дек"],
+    ];
+    if let Some(number) = name.strip_suffix(['月', '월']) {
+        return number.parse::<u8>().ok().map(i64::from);
+    }
+    let name = name.to_lowercase();
+    (1..).zip(BEGINNINGS).find(|(_, known)| known.iter().any(|it| name.starts_with(it))).map(|(number, _)| number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::rfc3339;
+
+    #[test]
+    fn agrees_with_jiff_on_every_day_of_two_centuries() {
+        for day in 0..73_000 {
+            let instant = day * DAY + day * 1_000_003;
+            assert_eq!(parse(&rfc3339(instant)).map(|stamp| stamp.micros), Some(instant));
+        }
+    }
+
+    #[test]
+    fn reads_each_spelling_of_one_instant() {
+        for text in ["2021-02-16T12:45:47.5+0100", "2021-02-16T19:45:47.500+08:00", "1613475947.5", "1613475947500000"]
+        {
+            assert_eq!(rfc3339(parse(text).unwrap().micros), "2021-02-16T11:45:47.500000Z", "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_dates_that_do_not_exist() {
+        for text in ["2023-02-29T00:00:00Z", "2023-13-01T00:00:00Z", "2023-01-01T24:00:00Z", "2023-01-01T00:00"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

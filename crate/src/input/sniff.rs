@@ -1,0 +1,55 @@
+//! Tells what a file is from its first bytes. Names play no part.
+
+/// How much of a file [`sniff`] needs.
+pub const HEAD_BYTES: usize = 4096;
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Text,
+    Utf16,
+    Gzip,
+    Xz,
+    Zip,
+    Tar,
+    Binary,
+    /// May well hold a log. The text says what to do about it.
+    Unsupported(&'static str),
+}
+
+const SIGNATURES: [(usize, &[u8], Content); 12] = [
+    (0, b"\x1f\x8b", Content::Gzip),
+    (0, b"\xfd7zXZ\0", Content::Xz),
+    (0, b"PK\x03\x04", Content::Zip),
+    (0, b"PK\x05\x06", Content::Zip),
+    (257, b"ustar", Content::Tar),
+    (0, b"\xff\xfe", Content::Utf16),
+    (0, b"\xfe\xff", Content::Utf16),
+    (0, b"\x28\xb5\x2f\xfd", Content::Unsupported("zstd is not read: unpack it with `zstd -d` first")),
+    (4, b"1AY&SY", Content::Unsupported("bzip2 is not read: unpack it with `bunzip2` first")),
+    (0, b"7z\xbc\xaf", Content::Unsupported("7z is not read: unpack it first")),
+    (0, b"Rar!\x1a", Content::Unsupported("RAR is not read: unpack it first")),
+    (0, b"LPKSHHRH", Content::Unsupported("a binary journal is not read: export it with `journalctl --file`")),
+];
+
+pub fn sniff(head: &[u8]) -> Content {
+    let head = &head[..head.len().min(HEAD_BYTES)];
+    let signed = SIGNATURES.into_iter().find(|(at, magic, _)| head.get(*at..at + magic.len()) == Some(magic));
+    if let Some((_, _, content)) = signed {
+        return content;
+    }
+    // NULs alone do not make a file binary: a log that was truncated in place begins with them.
+    let filled = head.iter().filter(|&&byte| byte != 0).count();
+    let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
+    if controls * 50 > filled {
+        Content::Binary
+    } else if head.windows(2).filter(|pair| (pair[0] == 0) != (pair[1] == 0)).count() > head.len() / 2 {
+        Content::Unsupported("it looks like UTF-16 without a byte-order mark: save it as UTF-8")
+    } else {
+        Content::Text
+    }
+}
+
+/// Whether any byte range of the file can be parsed, and shown again, as it lies on disk.
+pub fn is_plain_text(head: &[u8]) -> bool {
+    sniff(head) == Content::Text
+}

@@ -1,0 +1,257 @@
+//! Walks containers, nested in any order, and hands each file of text to a sink.
+
+use std::cell::Cell;
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+
+use super::sniff::{Content, HEAD_BYTES, sniff};
+use super::{BLOCK_BYTES, Ending, Sink, zip_salvage};
+use crate::{limits, units};
+
+/// A dropped file.
+pub enum Input<'a, F> {
+    Seekable(F),
+    Pipe(&'a mut dyn Read),
+}
+
+/// Reports every file in `input` to `sink`. Trouble becomes a file's [`Ending`], and the walk goes on if it can.
+pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) {
+    let budget = Budget::default();
+    let mut walk = Walk { sink, budget: &budget, entries: 0, block: Vec::new() };
+    match input {
+        Input::Pipe(pipe) => walk.file(path, &mut Counted { inner: pipe, total: &budget.packed }, 0),
+        Input::Seekable(file) => {
+            let mut file = Counted { inner: file, total: &budget.packed };
+            match read_head(&mut file) {
+                Ok(head) if sniff(&head) == Content::Zip => {
+                    let outcome = walk.zip(path, file, 1);
+                    walk.report_trouble(path, outcome);
+                }
+                Ok(head) => walk.file(path, &mut head.as_slice().chain(file), 0),
+                Err(error) => walk.report_trouble(path, Err(error)),
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Budget {
+    packed: Cell<u64>,
+    unpacked: Cell<u64>,
+    /// A limit on the whole dropped file was passed, and the user has been told.
+    spent: Cell<bool>,
+}
+
+impl Budget {
+    fn refuse(&self, limit: String) -> io::Error {
+        self.spent.set(true);
+        past_limit(limit)
+    }
+
+    fn charge(&self, bytes: usize) -> io::Result<()> {
+        let unpacked = self.unpacked.get() + bytes as u64;
+        self.unpacked.set(unpacked);
+        if unpacked > limits::UNPACKED_BYTES {
+            Err(self.refuse(format!("{} GiB of unpacked data", limits::UNPACKED_BYTES >> 30)))
+        } else if unpacked > limits::UNPACKED_FREELY.max(self.packed.get() * limits::UNPACK_RATIO) {
+            Err(self.refuse(format!("{} times the packed size in unpacked data", limits::UNPACK_RATIO)))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn past_limit(limit: String) -> io::Error {
+    io::Error::new(io::ErrorKind::QuotaExceeded, format!("it is past the limit of {limit}"))
+}
+
+fn partial(error: &io::Error) -> Ending {
+    Ending::Partial(match error.kind() {
+        io::ErrorKind::QuotaExceeded => error.to_string(),
+        // A decoder's own words can quote the bytes that it failed on, and those may be anything.
+        _ if error.raw_os_error().is_none() => "it is corrupt, cut off or changed while it was read".into(),
+        _ => format!("it could not be read: {error}"),
+    })
+}
+
+struct Counted<'a, R> {
+    inner: R,
+    total: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).inspect(|&read| self.total.set(self.total.get() + read as u64))
+    }
+}
+
+impl<R: Seek> Seek for Counted<'_, R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.inner.seek(to)
+    }
+}
+
+/// A decompressor's output, charged to the budget even when it is only skipped.
+struct Inflated<'a, R>(R, &'a Budget);
+
+impl<R: Read> Read for Inflated<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.charge(0)?;
+        let read = self.0.read(buffer)?;
+        self.1.charge(read).map(|()| read)
+    }
+}
+
+fn read_head(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    reader.take(HEAD_BYTES as u64).read_to_end(&mut head).map(|_| head)
+}
+
+/// Fails as the reader before it did, once the bytes read up to the failure have been used.
+struct Failing(Option<io::Error>);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+struct Walk<'a> {
+    sink: &'a mut dyn Sink,
+    budget: &'a Budget,
+    entries: usize,
+    block: Vec<u8>,
+}
+
+impl Walk<'_> {
+    fn file(&mut self, path: &str, reader: &mut dyn Read, depth: usize) {
+        let mut head = Vec::new();
+        let failure = reader.take(HEAD_BYTES as u64).read_to_end(&mut head).err();
+        let whole = &mut head.as_slice().chain(Failing(failure)).chain(reader);
+        let outcome = match sniff(&head) {
+            Content::Text => return self.text(path, whole),
+            Content::Utf16 => return self.text(path, &mut encoding_rs_io::DecodeReaderBytes::new(whole)),
+            Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
+            Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),
+            _ if depth >= limits::ARCHIVE_DEPTH => {
+                Err(past_limit(format!("{} nested archives", limits::ARCHIVE_DEPTH)))
+            }
+            Content::Gzip => {
+                let decoder = flate2::bufread::MultiGzDecoder::new(buffered(whole));
+                return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
+            }
+            Content::Xz => {
+                let decoder = lzma_rust2::XzReader::new_mem_limit(buffered(whole), true, limits::XZ_MEMORY_KIB);
+                return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
+            }
+            Content::Tar => self.tar(path, whole, depth + 1),
+            Content::Zip => self.nested_zip(path, whole, depth + 1),
+        };
+        self.report_trouble(path, outcome);
+    }
+
+    fn text(&mut self, path: &str, reader: &mut dyn Read) {
+        self.sink.begin(path);
+        let ending = loop {
+            self.block.clear();
+            let outcome = reader.take(BLOCK_BYTES as u64).read_to_end(&mut self.block);
+            if !self.block.is_empty() {
+                self.sink.block(&self.block);
+            }
+            match outcome {
+                Ok(BLOCK_BYTES) if !self.sink.is_full() => {}
+                Ok(_) => break Ending::Whole,
+                Err(error) => break partial(&error),
+            }
+        };
+        self.sink.end(ending);
+    }
+
+    fn report(&mut self, path: &str, ending: Ending) {
+        self.sink.begin(path);
+        self.sink.end(ending);
+    }
+
+    fn report_trouble(&mut self, path: &str, outcome: io::Result<()>) {
+        if let Err(error) = outcome {
+            self.report(path, partial(&error));
+        }
+    }
+
+    /// Counts one more entry, and tells whether the walk goes on.
+    fn admit_entry(&mut self) -> io::Result<bool> {
+        self.entries += 1;
+        if self.budget.spent.get() || self.sink.is_full() {
+            Ok(false)
+        } else if self.entries > limits::ARCHIVE_ENTRIES {
+            Err(self.budget.refuse(format!("{} archive entries", units::count(limits::ARCHIVE_ENTRIES))))
+        } else {
+            Ok(true)
+        }
+    }
+
+    fn entry(&mut self, archive: &str, name: &[u8], reader: &mut dyn Read, depth: usize) {
+        let name = String::from_utf8_lossy(&name[..name.len().min(HEAD_BYTES)]);
+        self.file(&format!("{archive}/{}", name.trim_start_matches("./")), reader, depth);
+    }
+
+    fn tar(&mut self, path: &str, reader: &mut dyn Read, depth: usize) -> io::Result<()> {
+        let mut archive = tar::Archive::new(reader);
+        archive.set_ignore_zeros(true);
+        for entry in archive.entries()? {
+            let mut entry = entry?;
+            if !self.admit_entry()? {
+                break;
+            }
+            if entry.size() > 0 {
+                let name = entry.path_bytes().into_owned();
+                self.entry(path, &name, &mut entry, depth);
+            }
+        }
+        Ok(())
+    }
+
+    fn nested_zip(&mut self, path: &str, reader: &mut dyn Read, depth: usize) -> io::Result<()> {
+        let mut held = Vec::new();
+        let read = reader.take(limits::NESTED_ZIP_BYTES as u64).read_to_end(&mut held);
+        let walked = self.zip(path, Cursor::new(held), depth);
+        if read? == limits::NESTED_ZIP_BYTES {
+            return Err(past_limit(format!(
+                "{} MiB for a zip in an archive or a pipe",
+                limits::NESTED_ZIP_BYTES >> 20
+            )));
+        }
+        walked
+    }
+
+    fn zip(&mut self, path: &str, mut file: impl Read + Seek, depth: usize) -> io::Result<()> {
+        if let Ok(mut archive) = zip::ZipArchive::new(&mut file) {
+            for index in 0..archive.len() {
+                if !self.admit_entry()? {
+                    break;
+                }
+                let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+                match archive.by_index(index) {
+                    Ok(entry) if entry.is_dir() => {}
+                    Ok(entry) => self.entry(path, name.as_bytes(), &mut Inflated(entry, self.budget), depth),
+                    Err(error) => self.report(&format!("{path}/{name}"), Ending::Partial(error.to_string())),
+                }
+            }
+            return Ok(());
+        }
+        file.rewind()?;
+        let mut file = buffered(file);
+        while let Some((name, content)) = zip_salvage::next_entry(&mut file)? {
+            if !self.admit_entry()? {
+                break;
+            }
+            let mut content = Inflated(content, self.budget);
+            self.entry(path, &name, &mut content, depth);
+            io::copy(&mut content, &mut io::sink())?;
+        }
+        Err(io::ErrorKind::UnexpectedEof.into())
+    }
+}
+
+fn buffered<R: Read>(reader: R) -> BufReader<R> {
+    BufReader::with_capacity(64 << 10, reader)
+}

@@ -1,0 +1,171 @@
+//! Routes each question to its view, and remembers the last answers that are slow to work out.
+
+use super::filter::{Filter, Selection};
+use super::log::LogList;
+use super::overview::Overview;
+use super::requests::SortedRequests;
+use super::search::Search;
+use super::timeline::Tip;
+use super::*;
+use crate::Investigation;
+use crate::chart::{Figure, Surface};
+use crate::explain::{Names, Scope};
+use crate::report::{self, Export};
+use crate::store::text::{Disk, TextReader};
+
+/// Valid for one analysis: make a new one after adding files.
+#[derive(Default)]
+pub struct Explorer {
+    selection: Option<Selection>,
+    sorted: Option<SortedRequests>,
+    log: Option<LogList>,
+    /// The last search that finished, and the one under way.
+    searched: Option<Search>,
+    searching: Option<Search>,
+    explanations: incidents::Explanations,
+    ranks: requests::Ranks,
+}
+
+/// What one question is about.
+pub struct Inquiry<'a> {
+    pub investigation: &'a Investigation,
+    pub disk: &'a dyn Disk,
+    pub viewpoint: &'a Viewpoint,
+}
+
+impl<'a> Inquiry<'a> {
+    fn scope(&self, names: &'a Names) -> Option<Scope<'a>> {
+        Scope::all(self.investigation, self.viewpoint.clock, names).nth(self.viewpoint.filter.cluster)
+    }
+
+    fn reader(&self) -> TextReader<'a> {
+        TextReader::new(&self.investigation.store, self.disk)
+    }
+}
+
+/// Every method gives `None` if the cluster, request or record that is asked about does not exist.
+impl Explorer {
+    /// Searches a little further, and returns the share that is done.
+    pub fn search(&mut self, inquiry: &Inquiry, text: &str) -> f64 {
+        if self.searched.as_ref().is_some_and(|search| search.text == text) {
+            return 1.0;
+        }
+        let mut search =
+            self.searching.take().filter(|search| search.text == text).unwrap_or_else(|| Search::new(text));
+        let progress = search.step(&inquiry.investigation.store, inquiry.disk);
+        *if progress < 1.0 { &mut self.searching } else { &mut self.searched } = Some(search);
+        progress
+    }
+
+    fn select(&mut self, inquiry: &Inquiry, scope: &Scope) -> &Selection {
+        let filter = &inquiry.viewpoint.filter;
+        if self.selection.as_ref().is_some_and(|selection| selection.filter != *filter) {
+            (self.selection, self.sorted, self.log) = (None, None, None);
+        }
+        let hits = self.selection.is_none().then(|| self.hits(inquiry, filter)).flatten();
+        self.selection.get_or_insert_with(|| Selection::new(scope, filter, hits))
+    }
+
+    fn hits(&mut self, inquiry: &Inquiry, filter: &Filter) -> Option<filter::Bits> {
+        let text = filter.text.as_ref()?;
+        while self.search(inquiry, text) < 1.0 {}
+        self.searched.as_ref().map(|search| search.hits.clone())
+    }
+
+    pub fn overview(&mut self, inquiry: &Inquiry) -> Option<Overview> {
+        let names = Names::default();
+        let scope = inquiry.scope(&names)?;
+        let mut overview = overview::of(&scope, self.select(inquiry, &scope));
+        let unread = self
+            .searched
+            .as_ref()
+            .filter(|_| inquiry.viewpoint.filter.text.is_some())
+            .map_or(0, |search| search.unread);
+        if unread > 0 {
+            overview.caveats.insert(
+                0,
+                format!(
+                    "The search missed {}, whose text can no longer be read.",
+                    crate::units::counted(unread, "record")
+                ),
+            );
+        }
+        Some(overview)
+    }
+
+    pub fn view(&mut self, inquiry: &Inquiry, view: &View) -> Option<Blocks> {
+        let (names, theme) = (Names::default(), inquiry.viewpoint.theme);
+        let scope = &inquiry.scope(&names)?;
+        self.select(inquiry, scope);
+        let selection = self.selection.as_ref()?;
+        Some(Blocks(match view {
+            View::Incidents => incidents::view(scope, selection, theme, &mut self.explanations),
+            View::Resources { group, order } => {
+                vec![resources::table(scope, selection, *group, *order, resources::SHOWN, Some(theme)).into()]
+            }
+            View::TimeSpent => time_spent::view(scope, selection, theme),
+            View::Cluster => cluster::view(scope, selection),
+            View::Messages { log } => vec![LogList::cached(&mut self.log, scope, selection, log).messages().into()],
+            View::Compare { sides } => compare::view(scope, selection, *sides, theme),
+            View::Sources => sources::view(scope, &mut inquiry.reader()),
+            View::Request { index } => details::of_request(scope, *index, theme, &mut inquiry.reader())?,
+            View::Record { id } => details::of_record(scope, *id, theme, &mut inquiry.reader())?,
+        }))
+    }
+
+    pub fn window(&mut self, inquiry: &Inquiry, list: &List, offset: usize, count: usize) -> Option<Window> {
+        let names = Names::default();
+        let scope = &inquiry.scope(&names)?;
+        self.select(inquiry, scope);
+        let selection = self.selection.as_ref()?;
+        Some(match list {
+            List::Requests { order } => {
+                let kept = self.sorted.take().filter(|sorted| sorted.order == *order);
+                let sorted = self
+                    .sorted
+                    .insert(kept.unwrap_or_else(|| SortedRequests::new(scope, selection, *order, &mut self.ranks)));
+                Window {
+                    table: requests::table(scope, sorted.window(offset, count)),
+                    offset,
+                    total: selection.requests.len(),
+                }
+            }
+            List::Log { log } => LogList::cached(&mut self.log, scope, selection, log).window(
+                scope,
+                offset,
+                count,
+                &mut inquiry.reader(),
+            ),
+        })
+    }
+
+    pub fn figure(&mut self, inquiry: &Inquiry, chart: Chart, surface: &Surface) -> Option<Figure> {
+        let names = Names::default();
+        let scope = &inquiry.scope(&names)?;
+        let selection = self.select(inquiry, scope);
+        Some(match chart {
+            Chart::Timeline => timeline::figure(scope, selection, surface),
+            Chart::Histogram => distribution::histogram(scope, selection),
+            Chart::Waterfall { index } => details::waterfall(scope, scope.cluster.requests.get(index as usize)?),
+            Chart::PhasesOverTime => time_spent::phases_over_time(scope, selection),
+            Chart::EventTimes => time_spent::event_times(scope, selection),
+            Chart::DatabaseSize => cluster::database_size(scope, selection),
+            Chart::WriteRate => cluster::write_rate(scope, selection),
+            Chart::Compared { sides } => compare::distributions(scope, selection, sides),
+        })
+    }
+
+    pub fn hover(&mut self, inquiry: &Inquiry, pointer: &Pointer) -> Option<Tip> {
+        let names = Names::default();
+        let scope = &inquiry.scope(&names)?;
+        timeline::hover(scope, self.select(inquiry, scope), pointer)
+    }
+
+    pub fn export(&mut self, inquiry: &Inquiry, export: &Export) -> String {
+        let current = &inquiry.viewpoint.filter;
+        let filter =
+            if export.is_filtered { current } else { &Filter { cluster: current.cluster, ..Filter::default() } };
+        let hits = self.hits(inquiry, filter);
+        report::write(inquiry.investigation, export, filter, hits, &mut inquiry.reader())
+    }
+}

@@ -1,0 +1,204 @@
+//! The Resources view: requests in groups, with working time apart from waiting time.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::Order;
+use super::distribution::{Bins, latency_scale, quantile};
+use super::filter::{Facet, Selection};
+use super::requests::facet_cell;
+use super::table::{Cell, Content, Table, Tone};
+use crate::analysis::requests::Request;
+use crate::chart::{self, Figure, Ink, Mark, Scale, Surface, Theme, Unit};
+use crate::etcd::call::Verb;
+use crate::etcd::step::Phase;
+use crate::explain::Scope;
+use crate::store::Symbol;
+use crate::time::Micros;
+use crate::units::{bytes, count, counted, duration};
+
+pub const SHOWN: usize = 100;
+/// The group that worked longest comes first, since that is the one to blame.
+pub const CULPRITS_FIRST: Order = Order { column: 0, descending: true };
+const MEASURES: [&str; 7] = ["Working", "Waiting", "Count", "Median", "p99", "Max", "Bytes"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Grouping {
+    Resource,
+    Namespace,
+    Key,
+    Client,
+}
+
+impl Grouping {
+    fn facets(self) -> &'static [(&'static str, Content, Facet)] {
+        match self {
+            Self::Resource => {
+                &[("Resource", Content::Name, Facet::Resource), ("Operation", Content::Name, Facet::Operation)]
+            }
+            Self::Namespace => &[("Namespace", Content::Name, Facet::Namespace)],
+            Self::Key => &[("Key", Content::Code, Facet::Key)],
+            Self::Client => &[("Client", Content::Name, Facet::Client)],
+        }
+    }
+
+    /// A small number that the requests of one group share. With no key, a namespace is unknown rather than absent.
+    #[inline]
+    fn slot(self, request: &Request) -> usize {
+        match self {
+            Self::Resource => request.resource.0 as usize * Verb::NAMES.len() + request.verb as usize,
+            Self::Namespace if request.key == Symbol::EMPTY => 0,
+            Self::Namespace => request.namespace.0 as usize + 1,
+            Self::Key => request.key.0 as usize,
+            Self::Client => request.client.0 as usize,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Group {
+    /// An index in the cluster's requests.
+    pub example: u32,
+    pub count: u32,
+    pub working: Micros,
+    pub waiting: Micros,
+    pub longest: Micros,
+    pub bytes: u64,
+}
+
+pub struct Measured {
+    pub group: Group,
+    pub median: Micros,
+    pub p99: Micros,
+    durations: Vec<Micros>,
+}
+
+/// The first `most` groups, and how many there are. `order` counts its columns among the measures.
+pub fn groups(
+    scope: &Scope,
+    selection: &Selection,
+    grouping: Grouping,
+    order: Order,
+    most: usize,
+) -> (Vec<Measured>, usize) {
+    const NONE: u32 = u32::MAX;
+    let (mut groups, mut group_of_slot, mut memberships) =
+        (Vec::new(), Vec::new(), Vec::with_capacity(selection.requests.len()));
+    for (request, &example) in selection.iter(scope).zip(&selection.requests) {
+        let slot = grouping.slot(request);
+        if slot >= group_of_slot.len() {
+            group_of_slot.resize(2 * slot + 1, NONE);
+        }
+        if group_of_slot[slot] == NONE {
+            group_of_slot[slot] = groups.len() as u32;
+            groups.push(Group { example, ..Group::default() });
+        }
+        let group = &mut groups[group_of_slot[slot] as usize];
+        group.count += 1;
+        group.working += request.time_in(Phase::Work);
+        group.waiting += request.waiting();
+        group.longest = group.longest.max(request.duration);
+        group.bytes += u64::from(request.bytes);
+        memberships.push(group_of_slot[slot]);
+    }
+    // Each group's durations, one run after another.
+    let mut ends: Vec<u32> =
+        groups.iter().scan(0, |next, group| Some(std::mem::replace(next, *next + group.count))).collect();
+    let mut durations = vec![0; memberships.len()];
+    for (request, &group) in selection.iter(scope).zip(&memberships) {
+        durations[ends[group as usize] as usize] = request.duration;
+        ends[group as usize] += 1;
+    }
+    let run = |index: usize| (ends[index] - groups[index].count) as usize..ends[index] as usize;
+    let keys = groups.iter().enumerate().map(|(index, group)| {
+        let measure = match order.column {
+            0 => group.working,
+            1 => group.waiting,
+            2 => group.count.into(),
+            3 => quantile(&mut durations[run(index)], 0.5).unwrap_or(0),
+            4 => quantile(&mut durations[run(index)], 0.99).unwrap_or(0),
+            5 => group.longest,
+            _ => group.bytes as i64,
+        };
+        (if order.descending { -measure } else { measure }, -group.waiting, index)
+    });
+    let mut keys: Vec<_> = keys.collect();
+    if keys.len() > most {
+        keys.select_nth_unstable(most);
+        keys.truncate(most);
+    }
+    keys.sort_unstable();
+    let measured = keys.into_iter().map(|(.., index)| {
+        let mut durations = durations[run(index)].to_vec();
+        let [median, p99] = [0.5, 0.99].map(|share| quantile(&mut durations, share).unwrap_or(0));
+        Measured { group: Group { ..groups[index] }, median, p99, durations }
+    });
+    (measured.collect(), groups.len())
+}
+
+/// With a theme, each row gets a small histogram.
+pub fn table(
+    scope: &Scope,
+    selection: &Selection,
+    grouping: Grouping,
+    order: Order,
+    most: usize,
+    theme: Option<Theme>,
+) -> Table {
+    let facets = grouping.facets();
+    let names = facets.iter().map(|&(label, content, _)| (label, content));
+    let columns: Vec<_> = names
+        .chain(MEASURES.map(|label| (label, Content::Number)))
+        .chain(theme.map(|_| ("Durations", Content::Prose)))
+        .collect();
+    let mut table = Table::new(format!("Slow requests by {}", facets[0].0.to_lowercase()), &columns);
+    let (measured, all) = groups(scope, selection, grouping, order, most);
+    let bins = Bins::new(latency_scale(scope, selection), 16);
+    for Measured { group, median, p99, durations } in measured {
+        let example = &scope.cluster.requests[group.example as usize];
+        let has_no_key = grouping == Grouping::Namespace && example.key == Symbol::EMPTY;
+        let mut cells: Vec<Cell> = facets
+            .iter()
+            .map(|&(.., facet)| facet_cell(scope, if has_no_key { Facet::Key } else { facet }, example))
+            .collect();
+        cells.push(
+            Cell::from(duration(group.working))
+                .toned(Tone::Muted, group.working == 0)
+                .toned(Tone::Marked, group.working > group.waiting),
+        );
+        cells.extend(
+            [
+                duration(group.waiting),
+                count(group.count),
+                duration(median),
+                duration(p99),
+                duration(group.longest),
+                bytes(group.bytes),
+            ]
+            .map(Cell::from),
+        );
+        cells.extend(theme.map(|theme| small_histogram(&bins, &durations, theme)));
+        table.push(cells, None);
+    }
+    let cut = if all > most { format!("The first {most} of {}. ", counted(all, "group")) } else { String::new() };
+    let note = "A group that only waited is a victim, however high its count. Median and p99 are of the logged slow requests, not of all requests.";
+    table.noting(cut + note, "No slow request was logged that matches the filter.")
+}
+
+fn small_histogram(bins: &Bins, durations: &[Micros], theme: Theme) -> Cell {
+    let counts = bins.counts(durations.iter().copied());
+    let filled = counts.iter().enumerate().filter(|(_, count)| **count > 0);
+    let marks = filled
+        .map(|(bin, &count)| Mark::Area { x: bins.edges(bin), y: (0.0, count as f64), ink: Ink::Read, opacity: 0.9 })
+        .collect();
+    let tallest = counts.iter().copied().max().unwrap_or(0) as f64;
+    let figure = Figure {
+        gutter: 0.0,
+        ..Figure::single("", String::new(), bins.scale.clone(), Scale::from_zero(Unit::Count, tallest), marks)
+    };
+    let picture =
+        chart::svg(&figure, Surface { width: 96.0, height: 18.0, pixel_ratio: 1.0, theme, stands_alone: false });
+    let [least, most] = [durations.iter().min(), durations.iter().max()].map(|it| duration(it.copied().unwrap_or(0)));
+    Cell { picture: Some(picture), ..format!("from {least} to {most}").into() }
+}

@@ -1,0 +1,181 @@
+//! Tables and other blocks of a view. The page, the terminal and Markdown each render them in their own way.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Chart;
+use super::filter::Facet;
+use super::incidents::FindingCard;
+use crate::explain::NOT_LOGGED;
+use crate::explain::finding::Evidence;
+use crate::store::rows::RecordId;
+use crate::time::Span;
+
+/// What choosing a cell or a row does.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Action {
+    Filter { facet: Facet, value: String },
+    Zoom { span: Span },
+    OpenRequest { index: u32 },
+    OpenRecord { id: RecordId },
+    OpenCluster { index: usize },
+    ShowMessage { name: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Muted,
+    /// Differs from its neighbours, or is the worst of them.
+    Marked,
+    Bad,
+}
+
+#[derive(Clone, Default, Serialize, Tsify)]
+pub struct Cell {
+    pub text: String,
+    pub action: Option<Action>,
+    pub tone: Option<Tone>,
+    /// A CSS colour, shown as a swatch before the text.
+    pub colour: Option<String>,
+    /// An SVG picture, for which the text is the alternative.
+    pub picture: Option<String>,
+}
+
+impl<T: Into<String>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Cell {
+    /// `value` is what the log holds, and `shown` how it is written.
+    pub fn filtering(facet: Facet, value: &str, shown: String) -> Self {
+        let cell = Self::from(shown).doing(Action::Filter { facet, value: value.into() });
+        if value.is_empty() { Self { text: facet.absent().into(), tone: Some(Tone::Muted), ..cell } } else { cell }
+    }
+
+    pub fn or_not_logged(text: Option<impl Into<String>>) -> Self {
+        text.map_or_else(|| Self::from(NOT_LOGGED).toned(Tone::Muted, true), Self::from)
+    }
+
+    pub fn doing(self, action: Action) -> Self {
+        Self { action: Some(action), ..self }
+    }
+
+    pub fn toned(self, tone: Tone, applies: bool) -> Self {
+        Self { tone: if applies { Some(tone) } else { self.tone }, ..self }
+    }
+
+    pub fn coloured(self, colour: String) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// Our own words, with any text from a log in backticks.
+    Prose,
+    Number,
+    Time,
+    /// Text from a log.
+    Name,
+    /// Text from a log that can be long, such as a key.
+    Code,
+}
+
+#[derive(Clone, Serialize, Tsify)]
+pub struct Column {
+    pub label: String,
+    pub content: Content,
+}
+
+#[derive(Clone, Serialize, Tsify)]
+pub struct Row {
+    pub cells: Vec<Cell>,
+    pub action: Option<Action>,
+}
+
+#[derive(Clone, Default, Serialize, Tsify)]
+pub struct Table {
+    pub title: String,
+    /// Prose that says how to read it or, if it has no rows, why not.
+    pub note: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+impl Table {
+    pub fn new(title: impl Into<String>, columns: &[(&str, Content)]) -> Self {
+        let columns = columns.iter().map(|&(label, content)| Column { label: label.into(), content }).collect();
+        Self { title: title.into(), columns, ..Self::default() }
+    }
+
+    pub fn push(&mut self, cells: impl Into<Vec<Cell>>, action: Option<Action>) {
+        self.rows.push(Row { cells: cells.into(), action });
+    }
+
+    pub fn noting(self, if_rows: impl Into<String>, if_empty: &str) -> Self {
+        Self { note: if self.rows.is_empty() { if_empty.into() } else { if_rows.into() }, ..self }
+    }
+}
+
+#[derive(Serialize, Tsify)]
+pub struct RawLine {
+    /// Counted from 1.
+    pub number: u32,
+    pub text: String,
+    /// The others are its context.
+    pub is_subject: bool,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(tag = "block", rename_all = "snake_case")]
+pub enum Block {
+    Heading {
+        text: String,
+    },
+    Prose {
+        text: String,
+    },
+    /// Labels with their values.
+    Facts {
+        facts: Vec<(String, Cell)>,
+    },
+    Table {
+        table: Table,
+    },
+    /// `height` is in CSS pixels.
+    Chart {
+        chart: Chart,
+        height: u32,
+    },
+    Lines {
+        title: String,
+        lines: Vec<RawLine>,
+    },
+    Finding {
+        card: Box<FindingCard>,
+    },
+    Advice {
+        items: Vec<Evidence>,
+    },
+}
+
+impl From<Table> for Block {
+    fn from(table: Table) -> Self {
+        Self::Table { table }
+    }
+}
+
+impl Block {
+    pub fn prose(text: impl Into<String>) -> Self {
+        Self::Prose { text: text.into() }
+    }
+
+    pub fn chart(chart: Chart) -> Self {
+        Self::Chart { chart, height: 200 }
+    }
+}

@@ -1,0 +1,133 @@
+//! The ticket: short Markdown for GitHub or Jira.
+
+use std::collections::BTreeSet;
+
+use super::{Chapter, redact};
+use crate::etcd::settings;
+use crate::explain::{Scope, caveats, code};
+use crate::query::overview;
+use crate::query::table::{Content, Table};
+use crate::store::text::TextReader;
+use crate::units::counted;
+
+const FINDINGS_SHOWN: usize = 3;
+const ROWS_SHOWN: usize = 5;
+const LINES_PER_FINDING: usize = 3;
+/// Words in the names of the settings that bear on latency.
+const RELEVANT: [&str; 10] = [
+    "heartbeat",
+    "election-timeout",
+    "quota",
+    "snapshot-count",
+    "compaction",
+    "max-cpu",
+    "batch",
+    "max-request",
+    "fsync",
+    "warning",
+];
+
+pub(super) fn write(chapters: &[Chapter], reader: &mut TextReader) -> String {
+    let mut blocks: Vec<String> = chapters.iter().flat_map(|chapter| ticket(chapter, reader)).collect();
+    let masking = if chapters.iter().any(|chapter| chapter.scope.names.are_masked()) {
+        " Names and addresses are stand-ins."
+    } else {
+        ""
+    };
+    blocks.push(format!("Made with etcdscope {}. Times are UTC.{masking}\n", env!("CARGO_PKG_VERSION")));
+    blocks.join("\n\n")
+}
+
+fn bullets(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
+}
+
+fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
+    let scope = &chapter.scope;
+    let filter = chapter.filter().iter().map(|label| code(label)).collect::<Vec<_>>().join(", ");
+    let facts = [overview::description(scope), chapter.figures()].into_iter().chain(relevant_settings(scope));
+    let facts =
+        facts.chain((!filter.is_empty()).then(|| format!("Filter: {filter}"))).chain(caveats::of_cluster(scope));
+    let mut blocks = vec![
+        format!("## etcd: {}", scope.cluster.verdict.severity.name()),
+        format!("{} {}", scope.headline(), scope.urgency()),
+        bullets(facts),
+    ];
+    let findings = chapter.findings();
+    for finding in findings.iter().take(FINDINGS_SHOWN) {
+        let explanation = scope.explain(finding);
+        let records = explanation.evidence.iter().filter_map(|evidence| evidence.record);
+        let lines: Vec<String> =
+            records.filter_map(|record| redact::record(scope, record, reader)).take(LINES_PER_FINDING).collect();
+        blocks.push(format!("### {}", explanation.what_happened));
+        let ruled_out = explanation.ruled_out.iter().take(2).map(|reason| format!("Ruled out. {reason}"));
+        blocks.push(bullets(
+            explanation
+                .evidence
+                .into_iter()
+                .map(|evidence| evidence.text)
+                .chain(ruled_out)
+                .chain(explanation.open_question),
+        ));
+        if !lines.is_empty() {
+            blocks.push(format!("```text\n{}\n```", lines.join("\n").replace('`', "'")));
+        }
+        blocks.push(format!("**Impact.** {}", explanation.impact.join(" ")));
+        blocks.extend(
+            explanation.checks.first().map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)),
+        );
+        blocks.push(format!("**Remedy.** {}", explanation.remedy));
+    }
+    if findings.len() > FINDINGS_SHOWN {
+        blocks.push(format!("{} left out.", counted(findings.len() - FINDINGS_SHOWN, "lesser finding")));
+    }
+    if !scope.cluster.advice.is_empty() {
+        blocks.extend([
+            "### Advice".into(),
+            bullets(scope.cluster.advice.iter().map(|advice| scope.advise(advice).text)),
+        ]);
+    }
+    blocks.extend(
+        chapter
+            .top_tables(ROWS_SHOWN)
+            .iter()
+            .flat_map(|top| [format!("### {}", top.title), table(top), top.note.clone()]),
+    );
+    blocks.retain(|block| !block.is_empty());
+    blocks
+}
+
+/// Only quantities, which name nothing. A flag is left out if etcd also logged the value that it led to.
+fn relevant_settings(scope: &Scope) -> Option<String> {
+    let all = scope.cluster.members.iter().flat_map(|member| {
+        member
+            .settings
+            .iter()
+            .filter(|(name, _)| name.strip_prefix("--").is_none_or(|bare| member.setting(bare).is_none()))
+    });
+    let relevant =
+        all.filter(|(name, value)| RELEVANT.iter().any(|word| name.contains(word)) && settings::is_quantity(value));
+    let written: BTreeSet<String> = relevant.map(|(name, value)| code(&format!("{name}={value}"))).collect();
+    (!written.is_empty()).then(|| format!("Settings: {}", written.into_iter().collect::<Vec<_>>().join(", ")))
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let header = line(table.columns.iter().map(|column| column.label.clone()).collect());
+    let rule = line(
+        table
+            .columns
+            .iter()
+            .map(|column| if column.content == Content::Number { "---:" } else { "---" }.into())
+            .collect(),
+    );
+    let rows = table.rows.iter().map(|row| {
+        let cells = row.cells.iter().zip(&table.columns).map(|(cell, column)| match column.content {
+            // A bar ends a cell even inside a code span, and whether a backslash saves it depends on the renderer.
+            Content::Name | Content::Code if !cell.text.is_empty() => code(&cell.text.replace('|', "¦")),
+            _ => cell.text.clone(),
+        });
+        line(cells.collect())
+    });
+    [header, rule].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+}

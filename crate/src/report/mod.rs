@@ -1,0 +1,110 @@
+//! The exports. The page and the command both write them here.
+//!
+//! Invariant: no export copies text from a line. Each is made from the store, or rebuilt by [`redact`] from
+//! parts that are known to be harmless, so none can hold a secret or another program's line.
+
+mod csv;
+mod json;
+mod markdown;
+mod redact;
+mod text;
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use crate::Investigation;
+use crate::analysis::findings::Finding;
+use crate::explain::{Names, Scope};
+use crate::query::filter::{Bits, Filter, Selection};
+use crate::query::requests::{self, SLOWEST_FIRST, SortedRequests};
+use crate::query::resources::{self, CULPRITS_FIRST, Grouping};
+use crate::query::table::Table;
+use crate::store::text::TextReader;
+use crate::time::Clock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// The verdict and its evidence, for a terminal
+    Text,
+    /// The whole report, for programs
+    Json,
+    /// A short ticket, with names masked
+    Markdown,
+    /// One row for each slow request
+    Csv,
+}
+
+#[derive(Clone, Deserialize, Tsify)]
+pub struct Export {
+    pub format: Format,
+    /// Whether to keep to what the filter lets through.
+    pub is_filtered: bool,
+    /// Whether to leave out the clusters that the filter does not name.
+    pub is_one_cluster: bool,
+    /// For Markdown alone.
+    pub masks_names: bool,
+}
+
+/// One cluster's part of a report.
+struct Chapter<'a> {
+    scope: Scope<'a>,
+    selection: Selection,
+}
+
+impl Chapter<'_> {
+    /// Those with an incident that the filter lets through.
+    fn findings(&self) -> Vec<&Finding> {
+        let (cluster, is_selected) = (self.scope.cluster, self.selection.incident_test(&self.scope));
+        cluster
+            .findings
+            .iter()
+            .filter(|finding| finding.incidents.iter().any(|&index| is_selected(&cluster.incidents[index as usize])))
+            .collect()
+    }
+
+    fn slowest(&self, most: usize) -> Vec<u32> {
+        SortedRequests::new(&self.scope, &self.selection, SLOWEST_FIRST, &mut Default::default())
+            .window(0, most)
+            .collect()
+    }
+
+    fn top_tables(&self, rows: usize) -> Vec<Table> {
+        let slowest =
+            Table { title: "Slowest requests".into(), ..requests::table(&self.scope, self.slowest(rows).into_iter()) };
+        let groups = resources::table(&self.scope, &self.selection, Grouping::Resource, CULPRITS_FIRST, rows, None);
+        if self.selection.requests.is_empty() { Vec::new() } else { vec![slowest, groups] }
+    }
+
+    fn filter(&self) -> Vec<String> {
+        self.selection.filter.chips(&self.scope).into_iter().map(|chip| chip.label).collect()
+    }
+
+    fn figures(&self) -> String {
+        let figures = crate::query::overview::figures(&self.scope, &self.selection);
+        figures.iter().map(|(label, cell)| format!("{} {label}", cell.text)).collect::<Vec<_>>().join(" · ")
+    }
+}
+
+/// Times in an export are always UTC.
+pub fn write(
+    investigation: &Investigation,
+    export: &Export,
+    filter: &Filter,
+    hits: Option<Bits>,
+    reader: &mut TextReader,
+) -> String {
+    let names =
+        if export.masks_names && export.format == Format::Markdown { Names::masked() } else { Names::default() };
+    let scopes = Scope::all(investigation, Clock::default(), &names)
+        .filter(|scope| !export.is_one_cluster || scope.cluster_index == filter.cluster);
+    let chapters: Vec<Chapter> =
+        scopes.map(|scope| Chapter { selection: Selection::new(&scope, filter, hits.clone()), scope }).collect();
+    match export.format {
+        Format::Text => text::write(&chapters),
+        Format::Json => json::write(investigation, &chapters),
+        Format::Markdown => markdown::write(&chapters, reader),
+        Format::Csv => csv::write(&chapters),
+    }
+}

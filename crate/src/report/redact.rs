@@ -1,0 +1,206 @@
+//! Rebuilds a record for a ticket from the parts of it that are known to be harmless.
+//!
+//! It lists what may stay rather than what must go, so a field that a later release adds cannot leak.
+
+use std::ops::Range;
+
+use serde_json::{Map, Value as Json};
+
+use crate::etcd::call::Outcome;
+use crate::etcd::latency::{self, ApplyText, Timer, Timing};
+use crate::etcd::request_text::{Token, Tokens};
+use crate::etcd::step::STEPS;
+use crate::etcd::{Id, catalogue, settings};
+use crate::explain::{Names, Scope, printable};
+use crate::format::json::Value;
+use crate::format::{Context, Entry, Finder, Findings, quoting};
+use crate::store::rows::RecordId;
+use crate::store::text::TextReader;
+use crate::time::rfc3339;
+use crate::units::millis;
+
+const REQUEST_GROUPS: [&str; 16] = [
+    "header",
+    "txn",
+    "compare",
+    "success",
+    "failure",
+    "put",
+    "delete_range",
+    "request_put",
+    "request_range",
+    "request_delete_range",
+    "request_txn",
+    "compaction",
+    "lease_grant",
+    "lease_revoke",
+    "alarm",
+    "responses",
+];
+const REQUEST_QUANTITIES: [&str; 14] = [
+    "ID",
+    "auth_revision",
+    "mod_revision",
+    "create_revision",
+    "version",
+    "revision",
+    "value_size",
+    "lease",
+    "limit",
+    "count_only",
+    "keys_only",
+    "serializable",
+    "range_response_count",
+    "size",
+];
+const QUANTITY_FIELDS: [&str; 17] = [
+    "took",
+    "expected-duration",
+    "exceeded-duration",
+    "heartbeat-interval",
+    "duration",
+    "time spent",
+    "request count",
+    "request size",
+    "response count",
+    "response size",
+    "rtt",
+    "clock-drift",
+    "timeout",
+    "compact-revision",
+    "current-db-size-bytes",
+    "current-db-size-in-use-bytes",
+    "remote-peer-active",
+];
+
+/// `None` if its text can no longer be read.
+pub fn record(scope: &Scope, id: RecordId, reader: &mut TextReader) -> Option<String> {
+    let (text, row) = (String::from_utf8_lossy(reader.record_bytes(id)?).into_owned(), scope.store.records[id]);
+    let mut rebuilder = Rebuilder { names: scope.names, time: rfc3339(row.time), level: row.level.name(), line: None };
+    Finder::search(&text, text.lines().count(), &mut rebuilder);
+    rebuilder.line.as_deref().map(printable)
+}
+
+struct Rebuilder<'a> {
+    names: &'a Names,
+    time: String,
+    level: &'static str,
+    line: Option<String>,
+}
+
+impl Rebuilder<'_> {
+    fn request(&self, text: &str) -> String {
+        let (mut rebuilt, mut depth, mut hidden_from) = (String::new(), 0usize, None);
+        for token in Tokens(text) {
+            let piece = match token {
+                Token::Open(name) => {
+                    depth += 1;
+                    let is_shown = hidden_from.is_none() && REQUEST_GROUPS.contains(&name);
+                    if is_shown {
+                        format!("{name}:<")
+                    } else if hidden_from.is_none() {
+                        hidden_from = Some(depth);
+                        "… ".into()
+                    } else {
+                        continue;
+                    }
+                }
+                Token::Close => {
+                    let was_hidden = hidden_from.is_some();
+                    hidden_from.take_if(|from| *from == depth);
+                    depth = depth.saturating_sub(1);
+                    if was_hidden { continue } else { "> ".into() }
+                }
+                Token::Field { .. } if hidden_from.is_some() => continue,
+                Token::Field { name, value } => match name {
+                    "key" | "Path" => format!("{name}:{:?} ", self.names.key(&quoting::unescape(value))),
+                    "range_end" => format!("{name}:{:?} ", self.names.range_end(&quoting::unescape(value))),
+                    "username" => format!("{name}:{:?} ", self.names.user(&quoting::unescape(value))),
+                    "target" if matches!(value, "MOD" | "CREATE" | "VALUE" | "LEASE") => format!("{name}:{value} "),
+                    _ if REQUEST_QUANTITIES.contains(&name) && (value == "true" || value.parse::<u64>().is_ok()) => {
+                        format!("{name}:{value} ")
+                    }
+                    _ => "… ".into(),
+                },
+            };
+            rebuilt.push_str(&piece);
+        }
+        rebuilt.trim_end().into()
+    }
+
+    fn field(&self, name: &str, value: Value, timing: &Timing) -> Option<Json> {
+        let text = value.text();
+        Some(match name {
+            "request" | "response" | "request content" => self.request(&text).into(),
+            "remote" => self.names.address(&text).into(),
+            "error" => Outcome::of_error(&text).is_failure().then(|| Outcome::of_error(&text).error())?.into(),
+            "start" | "end" | "start time" => rfc3339(value.stamp()?.micros).into(),
+            "steps" => timing
+                .steps
+                .iter()
+                .map(|&(kind, took)| format!("'{}' (duration: {}ms)", STEPS[usize::from(kind)].name, millis(took)))
+                .collect(),
+            "detail" if !timing.key.is_empty() => format!(
+                "{{key:{}; range_end:{}; response_count:{}; }}",
+                self.names.key(&timing.key),
+                self.names.range_end(&timing.range_end),
+                timing.keys
+            )
+            .into(),
+            "prefix" if ["", "read-only range ", "read-only txn "].contains(&&*text) => text.into(),
+            "alarm" if ["NOSPACE", "CORRUPT"].contains(&&*text) => text.into(),
+            "to" | "from" | "local-member-id" | "remote-peer-id" | "peer-id" => Id::parse(&text)?.to_string().into(),
+            _ if QUANTITY_FIELDS.contains(&name) && settings::is_quantity(&text) => {
+                serde_json::from_str(value.raw).ok()?
+            }
+            _ => return None,
+        })
+    }
+
+    fn rebuild(&self, entry: &Entry) -> Option<String> {
+        let (timer, mut scratch, mut timing) = (latency::timer_of(entry), String::new(), Timing::default());
+        if let Some(timer) = timer {
+            latency::read(timer, entry, &mut scratch, &mut timing).ok()?;
+        }
+        let message = match timer {
+            None => catalogue::harmless_text(entry)?,
+            Some(Timer::Apply) if !entry.encoding.is_zap() => {
+                let described = ApplyText::split(entry.message).map(|text| {
+                    let [request, response] =
+                        [text.request, text.response].map(|part| self.request(&quoting::unescape(part)));
+                    let result = if timing.outcome.is_failure() { timing.outcome.error() } else { &response };
+                    format!(
+                        "{}request {request:?} with result {result:?}",
+                        if timing.verb.is_read() { "read-only range " } else { "" }
+                    )
+                });
+                format!(
+                    "{} took too long ({}ms) to execute",
+                    described.as_deref().unwrap_or("apply entries"),
+                    millis(timing.duration)
+                )
+            }
+            Some(Timer::Trace) => format!("trace {}", timing.verb.name()),
+            Some(Timer::ReadLoop) => "trace linearizableReadLoop".into(),
+            Some(Timer::Apply | Timer::Stats) => entry.message.into(),
+        };
+        if !entry.encoding.is_zap() {
+            return Some(format!("{} {} | {message}", self.time, self.level));
+        }
+        let head = [("level", self.level), ("ts", &self.time), ("msg", &message)]
+            .map(|(name, text)| (name.to_owned(), text.into()));
+        let fields = entry
+            .fields
+            .0
+            .iter()
+            .filter_map(|&(name, value)| Some((name.to_owned(), self.field(name, value, &timing)?)));
+        Some(Json::Object(head.into_iter().chain(fields).collect::<Map<_, _>>()).to_string())
+    }
+}
+
+impl Findings for Rebuilder<'_> {
+    fn entry(&mut self, entry: &Entry, _: &Context, _: Range<usize>) -> bool {
+        self.line = self.line.take().or_else(|| self.rebuild(entry));
+        self.line.is_some()
+    }
+}

@@ -1,0 +1,120 @@
+//! Everything that was read, as tables of rows. Keeps places, not text. Never knows causes.
+//!
+//! Invariant: the rows do not depend on where blocks were cut, nor on the order in which batches arrive.
+
+pub mod batch;
+mod merge;
+mod paged;
+mod parse;
+pub mod rows;
+mod strings;
+pub mod text;
+
+use std::collections::BTreeMap;
+
+pub use batch::Batch;
+use paged::Paged;
+use rows::{Call, Claim, Damage, EventRow, Record, RecordId, Step};
+pub use strings::{Strings, Symbol};
+
+use crate::input::Ending;
+use crate::limits;
+use crate::time::Micros;
+
+/// Damaged lines of one file whose places are kept.
+const DAMAGE_EXAMPLES: usize = 100;
+
+/// An index in [`Store::files`].
+pub type FileId = usize;
+
+/// A dropped file, an archive entry or a paste.
+#[derive(Default)]
+pub struct File {
+    pub path: String,
+    pub ending: Ending,
+    pub lines: u32,
+    pub damaged_lines: u32,
+    pub damage: Vec<Damage>,
+    /// Indexes in [`Store::sources`], by section and label.
+    pub sources: BTreeMap<(String, String), u16>,
+    /// It was added to earlier input, held nothing, and is left out of every result.
+    pub is_withdrawn: bool,
+    /// LZ4 blocks by their offset in the decoded text. Empty if the file can be read again.
+    kept_text: Vec<(u64, Vec<u8>)>,
+    /// `None` once the file is closed.
+    reading: Option<merge::Reading>,
+}
+
+/// The lines of a file that share a section and a prefix.
+pub struct Source {
+    pub file: FileId,
+    pub label: String,
+    /// The lowest `expected-duration` of its slow applies.
+    pub threshold: Option<Micros>,
+    /// Whether it has a record that only etcd could have written. If not, its lines count as other.
+    pub is_etcd: bool,
+    pub lacks_year: bool,
+    last_time: Option<Micros>,
+}
+
+pub struct Store {
+    pub files: Vec<File>,
+    pub sources: Vec<Source>,
+    /// The records of one source are in the order of its lines.
+    pub records: Paged<Record>,
+    pub calls: Paged<Call>,
+    pub steps: Paged<Step>,
+    pub events: Paged<EventRow>,
+    pub claims: Vec<Claim>,
+    pub strings: Strings,
+    record_limit: usize,
+    is_full: bool,
+    kept_text_bytes: usize,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self::holding(limits::RECORDS)
+    }
+}
+
+impl Store {
+    pub fn holding(record_limit: usize) -> Self {
+        Self {
+            files: Vec::new(),
+            sources: Vec::new(),
+            records: Paged::default(),
+            calls: Paged::default(),
+            steps: Paged::default(),
+            events: Paged::default(),
+            claims: Vec::new(),
+            strings: Strings::default(),
+            record_limit,
+            is_full: false,
+            kept_text_bytes: 0,
+        }
+    }
+
+    /// Whether a limit on the whole store was reached, so that no more is taken.
+    pub fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    /// For a record whose kind [has a call](rows::Kind::has_call).
+    pub fn call(&self, record: RecordId) -> &Call {
+        &self.calls[self.records[record].detail]
+    }
+
+    pub fn steps_from(&self, first: u32, count: u8) -> impl Iterator<Item = Step> {
+        (first..first + u32::from(count)).map(|step| self.steps[step])
+    }
+
+    pub fn source_of(&self, record: RecordId) -> &Source {
+        &self.sources[usize::from(self.records[record].source)]
+    }
+
+    /// Whether any file from `first` on holds an etcd record.
+    pub fn has_records_since(&self, first: FileId) -> bool {
+        self.sources.iter().any(|source| source.file >= first && source.is_etcd)
+    }
+}

@@ -1,0 +1,311 @@
+//! Turns whole lines into rows. It keeps nothing between calls, so any worker can take any block.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
+use super::{DAMAGE_EXAMPLES, Strings};
+use crate::etcd::latency::{self, Timer, Timing};
+use crate::etcd::ownership::{self, Owner};
+use crate::etcd::{Id, Unreadable, catalogue};
+use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group};
+use crate::limits;
+use crate::time::Micros;
+
+/// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Rows {
+    #[serde(skip)]
+    pub records: Vec<Record>,
+    #[serde(skip)]
+    pub calls: Vec<Call>,
+    #[serde(skip)]
+    pub steps: Vec<Step>,
+    pub events: Vec<EventRow>,
+    pub claims: Vec<Claim>,
+    pub strings: Strings,
+    pub sources: Vec<LocalSource>,
+    /// The section in force at the end, if the run opened one.
+    pub section: Option<String>,
+    pub lines: u32,
+    pub damaged_lines: u32,
+    pub damage: Vec<Damage>,
+    /// The limit that some line passed.
+    pub past_limit: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LocalSource {
+    /// `None` for the section that was in force when the run began.
+    pub section: Option<String>,
+    pub label: String,
+    pub threshold: Option<Micros>,
+}
+
+/// Splits text at line breaks into groups, each with its number of lines. The last line break is left out.
+pub fn groups(text: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
+    let unterminated = (text.last().is_some_and(|&last| last != b'\n')).then_some(text.len());
+    let mut ends = memchr::memchr_iter(b'\n', text).chain(unterminated);
+    let mut next_line = ends.next().map(|end| 0..end);
+    std::iter::from_fn(move || {
+        let mut line = next_line.take()?;
+        let (start, mut count) = (line.start, 1);
+        for end in ends.by_ref() {
+            let following = line.end + 1..end;
+            if !group::continues(&text[line.clone()], &text[following.clone()]) {
+                next_line = Some(following);
+                break;
+            }
+            (line, count) = (following, count + 1);
+        }
+        Some((start..line.end, count))
+    })
+}
+
+pub fn parse(text: &[u8]) -> Rows {
+    const TYPICAL_LINE_BYTES: usize = 350;
+    let mut builder = Builder::default();
+    builder.rows.records.reserve(text.len() / TYPICAL_LINE_BYTES);
+    builder.rows.calls.reserve(text.len() / TYPICAL_LINE_BYTES);
+    for (range, line_count) in groups(text) {
+        let bytes = &text[range.clone()];
+        let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+        let repaired;
+        let group = match simdutf8::basic::from_utf8(bytes) {
+            Ok(group) => group,
+            Err(_) => {
+                // One `?` for each bad byte, so that places in the copy are places in the file.
+                let pieces =
+                    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len()));
+                repaired = pieces.collect::<String>();
+                &repaired
+            }
+        };
+        builder.group_offset = range.start;
+        builder.line_breaks.clear();
+        if line_count > 1 {
+            builder.line_breaks.extend(memchr::memchr_iter(b'\n', bytes));
+        }
+        Finder::search(group, line_count, &mut builder);
+        builder.rows.lines += line_count as u32;
+    }
+    builder.rows
+}
+
+#[derive(Default)]
+struct Builder {
+    rows: Rows,
+    scratch: String,
+    group_offset: usize,
+    line_breaks: Vec<usize>,
+    /// Lines before this one have been counted as etcd's or as damaged.
+    accounted_until: u32,
+    sources_in_section: FxHashMap<String, u16>,
+    last_source: Option<u16>,
+}
+
+/// What a record is, apart from its time and place.
+struct Meaning {
+    kind: Kind,
+    detail: u32,
+    fingerprint: u32,
+}
+
+impl Builder {
+    fn lines_of(&self, place: &Range<usize>) -> Range<u32> {
+        let line_at =
+            |offset| self.rows.lines + self.line_breaks.partition_point(|&line_break| line_break < offset) as u32;
+        line_at(place.start)..line_at(place.end) + 1
+    }
+
+    /// Counts those of `lines` that nothing has accounted for yet.
+    fn account(&mut self, lines: &Range<u32>) -> u32 {
+        let fresh = lines.end.saturating_sub(lines.start.max(self.accounted_until));
+        self.accounted_until = self.accounted_until.max(lines.end);
+        fresh
+    }
+
+    fn damaged(&mut self, place: Range<usize>) {
+        let lines = self.lines_of(&place);
+        let mut count = self.account(&lines);
+        // A line with a whole record and a broken one is damaged, so that the loss shows.
+        if count == 0 {
+            let on_this_line = self.rows.records.iter_mut().rev().take_while(|record| record.line == lines.start);
+            count = on_this_line.take(1 << 12).map(|record| u32::from(std::mem::take(&mut record.lines))).sum();
+        }
+        self.rows.damaged_lines += count;
+        if count > 0 && self.rows.damage.len() < DAMAGE_EXAMPLES {
+            let offset = (self.group_offset + place.start) as u64;
+            self.rows.damage.push(Damage { line: lines.start, offset, length: place.len() as u32 });
+        }
+    }
+
+    fn source(&mut self, label: &str) -> u16 {
+        let sources = &mut self.rows.sources;
+        if let Some(last) = self.last_source.filter(|&last| sources[usize::from(last)].label == label) {
+            return last;
+        }
+        let label = if sources.len() < limits::SOURCES { label } else { "" };
+        let source = self.sources_in_section.get(label).copied().unwrap_or_else(|| {
+            sources.push(LocalSource { section: self.rows.section.clone(), label: label.into(), threshold: None });
+            let index = sources.len().min(usize::from(u16::MAX)) as u16 - 1;
+            *self.sources_in_section.entry(label.into()).or_insert(index)
+        });
+        *self.last_source.insert(source)
+    }
+
+    fn call(&mut self, timer: Timer, entry: &Entry, time: Micros, label: &str) -> Result<Meaning, Unreadable> {
+        let source = usize::from(self.source(label));
+        let mut timing = Timing::default();
+        latency::read(timer, entry, &mut self.scratch, &mut timing)?;
+        let rows = &mut self.rows;
+        if let Some(threshold) = timing.threshold {
+            let least = rows.sources[source].threshold.get_or_insert(threshold);
+            *least = threshold.min(*least);
+        }
+        let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
+        let steps = &timing.steps[..timing.steps.len().min(u8::MAX.into())];
+        rows.calls.push(Call {
+            began_before: timing.start.map_or(timing.duration, |start| time - start),
+            duration: timing.duration,
+            revision: timing.revision,
+            key: rows.strings.intern(&timing.key),
+            range_end: rows.strings.intern(&timing.range_end),
+            caller: rows.strings.intern(&timing.caller),
+            bytes: narrow(timing.bytes),
+            keys: narrow(timing.keys),
+            limit: narrow(timing.limit),
+            first_step: rows.steps.len() as u32,
+            step_count: steps.len() as u8,
+            method: timing.method,
+            verb: timing.verb,
+            outcome: timing.outcome,
+        });
+        rows.steps
+            .extend(steps.iter().map(|&(kind, micros)| Step { kind: kind.into(), micros: narrow(micros as u64) }));
+        let kind = match timer {
+            Timer::Apply => Kind::SlowApply,
+            Timer::Trace => Kind::Trace,
+            Timer::ReadLoop => Kind::ReadLoop,
+            Timer::Stats => Kind::Stats,
+        };
+        Ok(Meaning { kind, detail: rows.calls.len() as u32 - 1, fingerprint: timing.duration as u32 })
+    }
+
+    fn event(&mut self, entry: &Entry, known: Option<catalogue::Known>) -> Result<Meaning, Unreadable> {
+        let rows = &mut self.rows;
+        let field = |name| entry.fields.get(name).and_then(|id| Id::parse(&id.text()));
+        let (member, cluster) = known
+            .as_ref()
+            .map_or_else(|| (field("local-member-id"), field("cluster-id")), |it| (it.member, it.cluster));
+        let (kind, detail) = match known {
+            Some(catalogue::Known { message, repeats, event, .. }) => {
+                rows.events.push(EventRow { message, repeats, event: event.ok_or(Unreadable::Damaged)? });
+                (Kind::Event, rows.events.len() as u32 - 1)
+            }
+            None => (Kind::Plain, rows.strings.intern(&catalogue::template(entry.message)).0),
+        };
+        if member.or(cluster).is_some() {
+            rows.claims.push(Claim { record: rows.records.len() as u32, member, cluster });
+        }
+        Ok(Meaning { kind, detail, fingerprint: fingerprint(entry) })
+    }
+
+    fn push(&mut self, entry: &Entry, source: u16, meaning: Meaning, time: Micros, flags: u8, place: Range<usize>) {
+        let lines = self.lines_of(&place);
+        let record = Record {
+            time,
+            offset: (self.group_offset + place.start) as u64,
+            length: place.len() as u32,
+            line: lines.start,
+            detail: meaning.detail,
+            fingerprint: meaning.fingerprint,
+            source,
+            lines: self.account(&lines).try_into().unwrap_or(u16::MAX),
+            kind: meaning.kind,
+            level: entry.level.unwrap_or(if meaning.kind == Kind::SlowApply { Level::Warn } else { Level::Info }),
+            encoding: entry.encoding,
+            flags,
+        };
+        self.rows.records.push(record);
+    }
+
+    fn refuse(&mut self, limit: String, place: Range<usize>) {
+        self.rows.past_limit.get_or_insert(format!("a line is past the limit of {limit}"));
+        self.damaged(place);
+    }
+}
+
+/// Sums over the values, and reads only letters and digits, so that no re-encoding changes it.
+fn fingerprint(entry: &Entry) -> u32 {
+    let of_text = |text: &str| {
+        let mut hasher = FxHasher::default();
+        text.bytes().filter(u8::is_ascii_alphanumeric).for_each(|byte| hasher.write_u8(byte));
+        hasher.finish() as u32
+    };
+    let values = entry.fields.0.iter().filter(|(name, _)| *name != "ts").map(|(_, value)| of_text(&value.text()));
+    values.fold(of_text(entry.message), u32::wrapping_add)
+}
+
+impl Findings for Builder {
+    fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool {
+        let timer = latency::timer_of(entry);
+        let known = if timer.is_none() { catalogue::look_up(entry) } else { None };
+        let owner = match timer {
+            Some(_) if entry.encoding.is_zap() || entry.message.contains("took too long") => Owner::Etcd,
+            _ => ownership::owner(entry, context, known.is_some()),
+        };
+        if owner == Owner::Other {
+            return false;
+        }
+        let stamp = match (entry.time, context.time) {
+            (Some(own), Some(outer)) => Some(own.completed_by(outer)),
+            (own, outer) => own.or(outer),
+        };
+        let flag = |flag, is_set| if is_set { flag } else { 0 };
+        let flags = flag(Record::UNSURE, owner != Owner::Etcd)
+            | flag(Record::VARYING_MESSAGE, entry.message.starts_with("trace["))
+            | stamp.map_or(Record::NO_TIME, |it| {
+                flag(Record::NO_ZONE, !it.has_zone)
+                    | flag(Record::NO_YEAR, !it.has_year)
+                    | flag(Record::WHOLE_SECOND, !it.has_fraction && !entry.encoding.is_zap())
+            });
+        let time = stamp.map_or(0, |stamp| stamp.micros);
+        let meaning = match timer {
+            _ if stamp.is_none() && entry.encoding != Encoding::GoPanic => Err(Unreadable::Damaged),
+            Some(timer) => self.call(timer, entry, time, &context.label),
+            None => self.event(entry, known),
+        };
+        match meaning {
+            Ok(meaning) => {
+                let source = self.source(&context.label);
+                self.push(entry, source, meaning, time, flags, place);
+            }
+            Err(Unreadable::Damaged) if owner != Owner::Etcd && timer.is_none() => return false,
+            Err(Unreadable::Damaged) => self.damaged(place),
+            Err(Unreadable::NestedTooDeeply) => {
+                self.refuse(format!("{} levels in a request", limits::REQUEST_DEPTH), place)
+            }
+        }
+        true
+    }
+
+    fn unread(&mut self, text: &str, place: Range<usize>) {
+        if ownership::looks_damaged(text) {
+            self.damaged(place);
+        }
+    }
+
+    fn too_deep(&mut self, place: Range<usize>) {
+        self.refuse(format!("{} levels of JSON", limits::JSON_DEPTH), place);
+    }
+
+    fn section(&mut self, name: &str) {
+        self.rows.section = Some(name.into());
+        self.sources_in_section.clear();
+        self.last_source = None;
+    }
+}

@@ -1,0 +1,95 @@
+//! Interned strings: keys, clients and message templates.
+
+use std::hash::BuildHasher;
+use std::ops::Index;
+
+use bytemuck::{Pod, Zeroable};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+/// Longer than any key that Kubernetes makes. The raw line has the rest.
+const LONGEST_BYTES: usize = 1024;
+
+/// A string's number in its [`Strings`]. The default is the empty string.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Symbol(pub u32);
+
+impl Symbol {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::EMPTY { other } else { self }
+    }
+}
+
+/// Only the strings are serialised, so a copy can be read but not added to.
+#[derive(Serialize, Deserialize)]
+pub struct Strings {
+    text: String,
+    /// String `n` runs from `bounds[n]` to `bounds[n + 1]`.
+    bounds: Vec<u32>,
+    /// Each symbol with its hash, so that growing the table reads no text.
+    #[serde(skip)]
+    table: HashTable<(Symbol, u32)>,
+}
+
+impl Default for Strings {
+    fn default() -> Self {
+        Self { text: String::new(), bounds: vec![0, 0], table: HashTable::new() }
+    }
+}
+
+fn hash(text: &str) -> u32 {
+    FxBuildHasher.hash_one(text.as_bytes()) as u32
+}
+
+/// hashbrown reads the top bits of a word, whatever its width.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Strings {
+    pub fn count(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
+        self.table
+            .find(spread(hash), |&(symbol, known)| known == hash && &self[symbol] == text)
+            .map(|(symbol, _)| *symbol)
+    }
+
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        if text.is_empty() { Some(Symbol::EMPTY) } else { self.find_hashed(text, hash(text)) }
+    }
+
+    #[inline]
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        if text.is_empty() {
+            return Symbol::EMPTY;
+        }
+        let text = &text[..text.floor_char_boundary(LONGEST_BYTES)];
+        let hash = hash(text);
+        self.find_hashed(text, hash).unwrap_or_else(|| {
+            let symbol = Symbol(self.count() as u32);
+            self.text.push_str(text);
+            self.bounds.push(self.text.len() as u32);
+            self.table.insert_unique(spread(hash), (symbol, hash), |&(_, hash)| spread(hash));
+            symbol
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.count() as u32).map(|number| &self[Symbol(number)])
+    }
+}
+
+impl Index<Symbol> for Strings {
+    type Output = str;
+
+    fn index(&self, Symbol(number): Symbol) -> &str {
+        &self.text[self.bounds[number as usize] as usize..self.bounds[number as usize + 1] as usize]
+    }
+}

@@ -1,0 +1,154 @@
+//! What the engine worker does: merge batches, analyse, answer and draw.
+
+use std::collections::BTreeMap;
+
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, OffscreenCanvasRenderingContext2d};
+
+use super::blob::read_range;
+use super::canvas::Canvas;
+use crate::Investigation;
+use crate::chart::{self, Figure, Frame, Surface};
+use crate::input::Ending;
+use crate::query::overview::Overview;
+use crate::query::{Blocks, Chart, Explorer, Inquiry, List, Pointer, Tip, View, Viewpoint, Window};
+use crate::report::Export;
+use crate::store::text::Disk;
+use crate::store::{Batch, FileId};
+use crate::time::{MILLISECOND, Micros};
+
+/// The plain files, whose raw lines are read again when they are shown.
+#[derive(Default)]
+struct Files(BTreeMap<FileId, Blob>);
+
+impl Disk for Files {
+    fn read(&self, file: FileId, offset: u64, length: usize) -> Option<Vec<u8>> {
+        read_range(self.0.get(&file)?, offset, length).map(|bytes| bytes.to_vec())
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    investigation: Investigation,
+    files: Files,
+    explorer: Explorer,
+}
+
+type Answer<T> = Result<Option<Ts<T>>, JsError>;
+
+fn answer<T: Tsify + serde::Serialize>(value: Option<T>) -> Answer<T> {
+    let converted = value.map(|value| serde_wasm_bindgen::to_value(&value)).transpose()?;
+    Ok(converted.map(Ts::new_unchecked))
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Files are numbered from 0 in the order in which they are opened.
+    pub fn open(&mut self, path: &str, plain_file: Option<Blob>) {
+        let id = self.investigation.store.open(path);
+        self.files.0.extend(plain_file.map(|file| (id, file)));
+    }
+
+    /// Returns whether there is room for more.
+    pub fn add(&mut self, file: FileId, block: u32, batch: &[u8]) -> Result<bool, JsError> {
+        let batch = Batch::decode(batch).ok_or(JsError::new("a batch was not made by this program"))?;
+        self.investigation.store.add(file, block, batch);
+        Ok(!self.investigation.store.is_full())
+    }
+
+    pub fn close(&mut self, file: FileId, ending: Ts<Ending>) -> Result<(), JsError> {
+        self.investigation.store.close(file, ending.to_rust()?);
+        Ok(())
+    }
+
+    pub fn interrupt(&mut self, reason: &str) {
+        self.investigation.store.interrupt(reason);
+    }
+
+    /// Returns a message if the new files hold no etcd record.
+    pub fn analyse(&mut self) -> Option<String> {
+        self.explorer = Explorer::default();
+        self.investigation.analyse(js_sys::Date::now() as Micros * MILLISECOND).err()
+    }
+
+    fn ask<T>(
+        &mut self,
+        viewpoint: Ts<Viewpoint>,
+        question: impl FnOnce(&mut Explorer, &Inquiry) -> T,
+    ) -> Result<T, JsError> {
+        let inquiry =
+            Inquiry { investigation: &self.investigation, disk: &self.files, viewpoint: &viewpoint.to_rust()? };
+        Ok(question(&mut self.explorer, &inquiry))
+    }
+
+    pub fn search(&mut self, viewpoint: Ts<Viewpoint>, text: &str) -> Result<f64, JsError> {
+        self.ask(viewpoint, |explorer, inquiry| explorer.search(inquiry, text))
+    }
+
+    pub fn overview(&mut self, viewpoint: Ts<Viewpoint>) -> Answer<Overview> {
+        answer(self.ask(viewpoint, |explorer, inquiry| explorer.overview(inquiry))?)
+    }
+
+    pub fn view(&mut self, viewpoint: Ts<Viewpoint>, view: Ts<View>) -> Answer<Blocks> {
+        let view = view.to_rust()?;
+        answer(self.ask(viewpoint, |explorer, inquiry| explorer.view(inquiry, &view))?)
+    }
+
+    pub fn window(&mut self, viewpoint: Ts<Viewpoint>, list: Ts<List>, offset: usize, count: usize) -> Answer<Window> {
+        let list = list.to_rust()?;
+        answer(self.ask(viewpoint, |explorer, inquiry| explorer.window(inquiry, &list, offset, count))?)
+    }
+
+    pub fn hover(&mut self, viewpoint: Ts<Viewpoint>, pointer: Ts<Pointer>) -> Answer<Tip> {
+        let pointer = pointer.to_rust()?;
+        answer(self.ask(viewpoint, |explorer, inquiry| explorer.hover(inquiry, &pointer))?)
+    }
+
+    pub fn export(&mut self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Result<String, JsError> {
+        let export = export.to_rust()?;
+        self.ask(viewpoint, |explorer, inquiry| explorer.export(inquiry, &export))
+    }
+
+    fn figure(
+        &mut self,
+        viewpoint: Ts<Viewpoint>,
+        chart: Ts<Chart>,
+        surface: Ts<Surface>,
+    ) -> Result<Option<(Figure, Surface)>, JsError> {
+        let (chart, surface) = (chart.to_rust()?, surface.to_rust()?);
+        Ok(self
+            .ask(viewpoint, |explorer, inquiry| explorer.figure(inquiry, chart, &surface))?
+            .map(|figure| (figure, surface)))
+    }
+
+    pub fn draw(
+        &mut self,
+        viewpoint: Ts<Viewpoint>,
+        chart: Ts<Chart>,
+        surface: Ts<Surface>,
+        context: OffscreenCanvasRenderingContext2d,
+    ) -> Answer<Frame> {
+        let figure = self.figure(viewpoint, chart, surface)?;
+        answer(
+            figure
+                .map(|(figure, surface)| chart::draw(&figure, surface, Canvas::new(context, &surface)))
+                .transpose()?,
+        )
+    }
+
+    pub fn svg(
+        &mut self,
+        viewpoint: Ts<Viewpoint>,
+        chart: Ts<Chart>,
+        surface: Ts<Surface>,
+    ) -> Result<Option<String>, JsError> {
+        Ok(self.figure(viewpoint, chart, surface)?.map(|(figure, surface)| chart::svg(&figure, surface)))
+    }
+}

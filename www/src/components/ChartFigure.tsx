@@ -1,0 +1,90 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Chart, Frame, Surface } from "../../wasm/etcdscope.js";
+import { engine } from "../loading/load.ts";
+import { save } from "../save.ts";
+import { useAnswer } from "../state/answer.ts";
+import { useSize } from "../state/size.ts";
+import { viewpoint } from "../state/view.ts";
+import { ignoreStop } from "../workers/engine-client.ts";
+
+const EXPORTED = { width: 1200, height: 480, pixel_ratio: 2, stands_alone: true };
+
+async function savePicture(chart: Chart, format: "png" | "svg"): Promise<void> {
+  const surface: Surface = { ...EXPORTED, theme: viewpoint.value.theme };
+  const name = `etcdscope-${chart.chart.replaceAll("_", "-")}.${format}`;
+  if (format === "svg") {
+    const svg = await engine.value?.call("svg", viewpoint.value, chart, surface);
+    if (svg) save(name, new Blob([svg], { type: "image/svg+xml" }));
+    return;
+  }
+  const bitmap = (await engine.value?.call("picture", viewpoint.value, chart, surface))?.bitmap;
+  if (!bitmap) return;
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  save(name, await canvas.convertToBlob());
+}
+
+interface Props {
+  chart: Chart;
+  /** Any CSS length. */
+  height: string;
+  /** What lies over the canvas, once it has been drawn. */
+  overlay?: (frame: Frame) => ComponentChildren;
+}
+
+export function ChartFigure({ chart, height, overlay }: Props): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(box);
+  const surface = size && {
+    width: size.width,
+    height: size.height,
+    pixel_ratio: size.pixelRatio,
+    theme: viewpoint.value.theme,
+    stands_alone: false,
+  };
+  const picture = useAnswer("picture", surface && [chart, surface]);
+  const frame = picture?.frame;
+
+  useLayoutEffect(() => {
+    if (!picture || !canvas.current) return;
+    const { bitmap } = picture;
+    Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
+    canvas.current.getContext("2d")?.drawImage(bitmap, 0, 0);
+    bitmap.close();
+  }, [picture]);
+
+  return (
+    <figure class="chart" data-chart={chart.chart}>
+      <figcaption>
+        <strong>{frame?.title}</strong>
+        <span class="legend">
+          {frame?.legend.map(([label, colour]) => (
+            <span key={label}>
+              <i class="swatch" style={{ background: colour }} />
+              {label}
+            </span>
+          ))}
+        </span>
+        <span class="save">
+          {(["png", "svg"] as const).map((format) => (
+            <button
+              type="button"
+              class="link"
+              key={format}
+              aria-label={`Save this chart as ${format.toUpperCase()}`}
+              onClick={() => savePicture(chart, format).catch(ignoreStop)}
+            >
+              {format.toUpperCase()}
+            </button>
+          ))}
+        </span>
+      </figcaption>
+      <div class="plot" ref={box} style={{ height }}>
+        <canvas ref={canvas} role="img" aria-label={frame ? `${frame.title}. ${frame.summary}` : "Drawing"} />
+        {frame && overlay?.(frame)}
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,127 @@
+import type { Signal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { Action, Cell, Column, Order, Row, Table } from "../../wasm/etcdscope.js";
+import { act, details } from "../state/view.ts";
+import { Prose } from "./Prose.tsx";
+
+export interface Sorting {
+  /** Its `column` counts the sortable columns only. */
+  order: Signal<Order>;
+  isSortable: (column: Column) => boolean;
+}
+
+export function CellContent({
+  cell,
+  isProse = false,
+  fallback,
+}: {
+  cell: Cell;
+  isProse?: boolean;
+  fallback?: Action;
+}): JSX.Element {
+  if (cell.picture)
+    return <img src={`data:image/svg+xml,${encodeURIComponent(cell.picture)}`} alt={cell.text} title={cell.text} />;
+  const action = cell.action ?? fallback;
+  const content = (
+    <>
+      {cell.colour && <i class="swatch" style={{ background: cell.colour }} />}
+      {isProse ? <Prose text={cell.text} /> : cell.text}
+    </>
+  );
+  if (!action) return <span class={cell.tone}>{content}</span>;
+  const onClick = (event: MouseEvent): void => {
+    event.stopPropagation();
+    act(action);
+  };
+  return (
+    <button
+      type="button"
+      class={`value ${cell.tone ?? ""}`}
+      title={action.do === "filter" ? `Filter by ${cell.text}` : undefined}
+      onClick={onClick}
+    >
+      {content}
+    </button>
+  );
+}
+
+export function Head({ columns, sorting }: { columns: Column[]; sorting: Sorting | undefined }): JSX.Element {
+  const sortable = columns.filter((column) => sorting?.isSortable(column));
+  const heading = (column: Column): JSX.Element => {
+    const index = sortable.indexOf(column);
+    if (!sorting || index < 0)
+      return (
+        <th scope="col" class={column.content}>
+          {column.label}
+        </th>
+      );
+    const { column: sorted, descending } = sorting.order.value;
+    const direction = descending ? "descending" : "ascending";
+    const sort = (): void => {
+      sorting.order.value = { column: index, descending: index === sorted ? !descending : column.content === "number" };
+    };
+    return (
+      <th scope="col" class={column.content} aria-sort={index === sorted ? direction : undefined}>
+        <button type="button" class="value" onClick={sort}>
+          {column.label}
+        </button>
+      </th>
+    );
+  };
+  return (
+    <thead>
+      <tr>{columns.map(heading)}</tr>
+    </thead>
+  );
+}
+
+function isOpen(action: Action | undefined): boolean {
+  const open = details.value;
+  if (action?.do === "open_request") return open?.view === "request" && open.index === action.index;
+  return action?.do === "open_record" && open?.view === "record" && open.id === action.id;
+}
+
+/** The whole row takes a click. For the keyboard, its first cell is a button that does the same. */
+export function BodyRow({ row: { cells, action }, columns }: { row: Row; columns: Column[] }): JSX.Element {
+  return (
+    <tr class={action && (isOpen(action) ? "active open" : "active")} onClick={action && (() => act(action))}>
+      {columns.map(({ label, content }, index) => (
+        <td key={label} class={content}>
+          {cells[index] && (
+            <CellContent
+              cell={cells[index]}
+              isProse={content === "prose"}
+              fallback={index === 0 ? action : undefined}
+            />
+          )}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+export function DataTable({ table, sorting }: { table: Table; sorting?: Sorting }): JSX.Element {
+  return (
+    <section class="table">
+      <h3>{table.title}</h3>
+      {table.note && (
+        <p class="muted">
+          <Prose text={table.note} />
+        </p>
+      )}
+      {table.rows.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must be scrollable by keyboard.
+        <div class="scrolls" tabIndex={0}>
+          <table aria-label={table.title}>
+            <Head columns={table.columns} sorting={sorting} />
+            <tbody>
+              {table.rows.map((row, index) => (
+                <BodyRow key={index} row={row} columns={table.columns} />
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+    </section>
+  );
+}

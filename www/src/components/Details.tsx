@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { View } from "../../wasm/etcdscope.js";
+import { showDetails } from "../state/view.ts";
+import { Blocks } from "./Blocks.tsx";
+
+export function Details({ view }: { view: View }): JSX.Element {
+  const pane = useRef<HTMLElement>(null);
+  // The focus moves in, so that the keys scroll it, and goes back on closing. A list that is being walked keeps it.
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    if (!opener?.matches(".scrolls")) pane.current?.focus({ preventScroll: true });
+    const { top = 0 } = pane.current?.getBoundingClientRect() ?? {};
+    if (top > innerHeight / 2) pane.current?.scrollIntoView({ block: "nearest" });
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    };
+  }, []);
+  return (
+    <aside class="details" aria-label="Details" ref={pane} tabIndex={-1}>
+      <button type="button" class="close" aria-label="Close the details" onClick={() => showDetails(undefined)}>
+        ×
+      </button>
+      <Blocks view={view} />
+    </aside>
+  );
+}

@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Overview } from "../../wasm/etcdscope.js";
+import { useSize } from "../state/size.ts";
+import { details, isPlotted, tab } from "../state/view.ts";
+import { extent } from "../state/zoom.ts";
+import { Details } from "./Details.tsx";
+import { FilterBar } from "./FilterBar.tsx";
+import { PANEL_ID, Tabs, tabId } from "./Tabs.tsx";
+import { Timeline } from "./Timeline.tsx";
+import { Verdict } from "./Verdict.tsx";
+import { OpenView } from "./Views.tsx";
+
+export function Investigation({ overview }: { overview: Overview }): JSX.Element {
+  const dock = useRef<HTMLDivElement>(null);
+  const dockHeight = useSize(dock)?.height ?? 0;
+  useEffect(() => {
+    extent.value = overview;
+  }, [overview]);
+  return (
+    <div style={{ "--dock-height": `${dockHeight}px` }}>
+      <Verdict overview={overview} />
+      <FilterBar overview={overview} />
+      <div class="dock" ref={dock}>
+        <Timeline members={overview.members.length} />
+        <Tabs />
+      </div>
+      <div class="panes">
+        <section class="view" id={PANEL_ID} role="tabpanel" aria-labelledby={tabId(tab.value)}>
+          {/* The engine answers in order, and the verdict and the plot must come first. */}
+          {isPlotted.value && <OpenView key={tab.value} overview={overview} />}
+        </section>
+        {details.value && <Details view={details.value} />}
+      </div>
+    </div>
+  );
+}

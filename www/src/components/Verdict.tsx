@@ -1,0 +1,78 @@
+import type { JSX } from "preact";
+import type { Overview } from "../../wasm/etcdscope.js";
+import { filter, setFilter } from "../state/filter.ts";
+import { tab } from "../state/view.ts";
+import { CellContent } from "./DataTable.tsx";
+import { revealFinding } from "./Finding.tsx";
+import { Prose } from "./Prose.tsx";
+
+/** More caveats than this are folded away, but for the first ones. */
+const OPEN_CAVEATS = 2;
+
+function goTo(part: "why" | "remedy"): void {
+  setFilter({ cluster: filter.value.cluster });
+  tab.value = "Incidents";
+  revealFinding.value = part;
+}
+
+function Caveats({ caveats }: { caveats: string[] }): JSX.Element {
+  return (
+    <ul class="caveats">
+      {caveats.map((caveat) => (
+        <li key={caveat}>
+          <Prose text={caveat} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Verdict({ overview }: { overview: Overview }): JSX.Element {
+  const { severity, caveats } = overview;
+  const quietLabel = overview.is_complete ? "quiet" : "unclear";
+  return (
+    <section class={`verdict ${severity}`} aria-label="Verdict">
+      <h2>
+        <span class={`badge ${severity}`}>{severity === "none" ? quietLabel : severity}</span>{" "}
+        <Prose text={overview.headline} />
+      </h2>
+      <p>
+        {overview.urgency}{" "}
+        {overview.findings > 0 && (
+          <>
+            <button type="button" class="link" onClick={() => goTo("why")}>
+              Why ▸
+            </button>{" "}
+            <button type="button" class="link" onClick={() => goTo("remedy")}>
+              What to do ▸
+            </button>
+            {overview.findings > 1 && <span class="muted"> The worst of {overview.findings} findings.</span>}
+          </>
+        )}
+      </p>
+      <div class="summary">
+        <ul class="figures" aria-label="Figures">
+          {overview.figures.map(([label, cell]) => (
+            <li key={label}>
+              <strong>
+                <CellContent cell={cell} />
+              </strong>{" "}
+              {label}
+            </li>
+          ))}
+          {overview.chips.length > 0 && <li class="muted">in the filter</li>}
+        </ul>
+        <p class="muted">
+          <Prose text={overview.description} />
+        </p>
+      </div>
+      {caveats.length > 0 && <Caveats caveats={caveats.slice(0, OPEN_CAVEATS)} />}
+      {caveats.length > OPEN_CAVEATS && (
+        <details class="muted">
+          <summary>{caveats.length - OPEN_CAVEATS} more about these logs</summary>
+          <Caveats caveats={caveats.slice(OPEN_CAVEATS)} />
+        </details>
+      )}
+    </section>
+  );
+}

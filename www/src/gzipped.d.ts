@@ -1,0 +1,5 @@
+/** See build/embed-gzipped.ts. */
+declare module "*?gzipped" {
+  const base64: string;
+  export default base64;
+}

@@ -1,0 +1,62 @@
+import { engine } from "../loading/load.ts";
+import { changeFilter, filter, setFilter } from "./filter.ts";
+import { dialog, showDetails, TABS, tab } from "./view.ts";
+import { moveTime } from "./zoom.ts";
+
+export const SEARCH_FIELD_ID = "search";
+
+interface Shortcut {
+  keys: string[];
+  label: string;
+  meaning: string;
+  run: (key: string) => void;
+}
+
+function shortcut(keys: string[], meaning: string, run: Shortcut["run"], label: string = keys.join("  ")): Shortcut {
+  return { keys, label, meaning, run };
+}
+
+export const SHORTCUTS: Shortcut[] = [
+  shortcut(["w", "+", "="], "Zoom in", () => moveTime({ factor: 0.5 }), "w  +"),
+  shortcut(["s", "-"], "Zoom out", () => moveTime({ factor: 2 })),
+  shortcut(["a"], "Pan to earlier", () => moveTime({ shift: -0.25 })),
+  shortcut(["d"], "Pan to later", () => moveTime({ shift: 0.25 })),
+  shortcut(["0"], "Show all the time", () => changeFilter({ time: undefined })),
+  shortcut(["x"], "Clear the filter", () => setFilter({ cluster: filter.value.cluster })),
+  shortcut(["/"], "Search the raw lines", () => document.getElementById(SEARCH_FIELD_ID)?.focus()),
+  shortcut(
+    TABS.map((_, index) => `${index + 1}`),
+    "Open a view",
+    (key) => {
+      tab.value = TABS[Number(key) - 1] ?? tab.value;
+    },
+    `1 to ${TABS.length}`,
+  ),
+  shortcut(["e"], "Export", () => {
+    dialog.value = "export";
+  }),
+  shortcut(["Escape"], "Close the details", () => showDetails(undefined), "Esc"),
+  shortcut(["?"], "Show these keys", () => {
+    dialog.value = "keys";
+  }),
+];
+
+export function listenForKeys(): void {
+  addEventListener("keydown", (event) => {
+    const isTyping =
+      event.target instanceof Element && event.target.matches("input:not([type=file]), select, textarea");
+    if (
+      isTyping ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      dialog.value ||
+      (!engine.value && event.key !== "?")
+    )
+      return;
+    const pressed = SHORTCUTS.find(({ keys }) => keys.includes(event.key));
+    if (!pressed) return;
+    event.preventDefault();
+    pressed.run(event.key);
+  });
+}

@@ -1,0 +1,33 @@
+import { type Chart, Engine, type Export, type Frame, type Surface, type Viewpoint } from "../../wasm/etcdscope.js";
+import type { EngineCall, EngineReply } from "./protocol.ts";
+
+export interface Picture {
+  frame: Frame;
+  bitmap: ImageBitmap;
+}
+
+/** The engine, with results in forms that cross to the page without being copied. */
+export class PageEngine extends Engine {
+  picture(viewpoint: Viewpoint, chart: Chart, surface: Surface): Picture | undefined {
+    const pixels = (css: number): number => Math.max(1, Math.round(css * surface.pixel_ratio));
+    const canvas = new OffscreenCanvas(pixels(surface.width), pixels(surface.height));
+    // Thousands of small shapes are drawn sooner in memory than through the graphics process.
+    const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+    if (!context) throw new Error("the browser gave no canvas to draw on");
+    const frame = this.draw(viewpoint, chart, surface, context);
+    return frame && { frame, bitmap: canvas.transferToImageBitmap() };
+  }
+
+  exportBlob(viewpoint: Viewpoint, options: Export): Blob {
+    return new Blob([this.export(viewpoint, options)]);
+  }
+}
+
+export function serveEngine(): (event: MessageEvent<EngineCall>) => void {
+  const engine = new PageEngine();
+  return ({ data: { method, parameters } }) => {
+    const value = Reflect.apply(Reflect.get(engine, method), engine, parameters);
+    const bitmap = (value as Partial<Picture> | undefined)?.bitmap;
+    self.postMessage({ value } satisfies EngineReply, { transfer: bitmap ? [bitmap] : [] });
+  };
+}

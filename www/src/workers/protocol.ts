@@ -1,0 +1,39 @@
+import type { Ending } from "../../wasm/etcdscope.js";
+
+/** The first message to any worker. */
+export interface Start {
+  module: WebAssembly.Module;
+  role: "engine" | "parser";
+}
+
+/** Where a batch belongs: the engine's number for its file, and its place in that file. */
+export interface Slot {
+  file: number;
+  block: number;
+}
+
+export type Job =
+  | { job: "open"; path: string; blob: File }
+  | { job: "range"; slot: Slot; blob: Blob; start: number; end: number }
+  | { job: "packed"; slot: Slot; packed: Uint8Array };
+
+/** A job ends with `plain`, `unpacked`, `batch` or `unreadable`. */
+export type ParserNews =
+  | { news: "plain"; path: string; blob: File }
+  | { news: "begin"; path: string }
+  | { news: "block"; packed: Uint8Array }
+  | { news: "end"; ending: Ending }
+  | { news: "progress"; bytes: number }
+  | { news: "unpacked" }
+  | { news: "batch"; slot: Slot; batch: Uint8Array; bytesRead: number }
+  | { news: "unreadable"; slot: Slot };
+
+export interface EngineCall {
+  method: string;
+  parameters: unknown[];
+}
+
+/** The engine answers its calls in order. */
+export interface EngineReply {
+  value: unknown;
+}
