@@ -16,7 +16,7 @@ pub enum Timer {
     /// `apply request took too long` (etcdserver/util.go; txn/util.go from 3.6).
     Apply,
     /// `trace[N] range` (pkg/traceutil/trace.go, from 3.4.2).
-    Trace,
+    Trace(Method),
     /// `trace[N] linearizableReadLoop`: a round of a background loop, not a request.
     ReadLoop,
     /// `request stats` (etcdserver/api/v3rpc/interceptor.go, from 3.5).
@@ -59,14 +59,20 @@ pub fn timer_of(entry: &Entry) -> Option<Timer> {
     match message {
         "apply request took too long" => Some(Timer::Apply),
         "request stats" => Some(Timer::Stats),
-        _ => operation(entry).map(|it| if it == "linearizableReadLoop" { Timer::ReadLoop } else { Timer::Trace }),
+        "trace" => Some(timer_of_operation(&entry.fields.get("operation")?.text())),
+        _ => Some(timer_of_operation(leading_number(message.strip_prefix("trace[")?)?.1.strip_prefix("] ")?)),
     }
 }
 
-fn operation<'a>(entry: &Entry<'a>) -> Option<Cow<'a, str>> {
-    match entry.message.strip_prefix("trace")? {
-        "" => entry.fields.get("operation").map(Value::text),
-        numbered => Some(leading_number(numbered.strip_prefix('[')?)?.1.strip_prefix("] ")?.into()),
+#[inline(always)]
+fn timer_of_operation(operation: &str) -> Timer {
+    match operation {
+        "transaction" => Timer::Trace(Method::Txn),
+        "range" => Timer::Trace(Method::Range),
+        "linearizableReadLoop" => Timer::ReadLoop,
+        "put" => Timer::Trace(Method::Put),
+        "compact" => Timer::Trace(Method::Compact),
+        _ => Timer::Trace(Method::Other),
     }
 }
 
@@ -81,7 +87,8 @@ pub fn read<'a>(
         Timer::Apply if entry.encoding.is_zap() => slow_apply(entry.fields, scratch, timing)?,
         Timer::Apply => slow_apply_text(entry.message, scratch, timing)?,
         Timer::Stats => request_stats(entry.fields, scratch, timing)?,
-        Timer::Trace | Timer::ReadLoop => trace(entry, scratch, timing).ok_or(Unreadable::Damaged)?,
+        Timer::Trace(method) => required(trace(method, entry.fields, scratch, timing))?,
+        Timer::ReadLoop => required(interval(entry.fields, timing))?,
     }
     if timing.duration < 0 { Err(Unreadable::Damaged) } else { Ok(()) }
 }
@@ -94,7 +101,9 @@ impl<'a> Timing<'a> {
     fn describe(&mut self, request: RequestText<'a>) {
         (self.method, self.verb, self.limit, self.bytes) =
             (request.method, request.verb, request.limit, request.value_bytes);
-        [self.key, self.range_end, self.caller] = [request.key, request.range_end, request.user].map(quoting::unescape);
+        self.key = quoting::unescape(request.key);
+        self.range_end = quoting::unescape(request.range_end);
+        self.caller = quoting::unescape(request.user);
     }
 
     fn describe_applied(&mut self, is_read: bool, request: &'a str, response: &str) -> Result<(), Unreadable> {
@@ -120,7 +129,7 @@ fn slow_apply<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timi
     timing.duration = required(fields.get("took").and_then(Value::duration))?;
     timing.threshold = fields.get("expected-duration").and_then(Value::duration);
     timing.outcome = fields.get("error").map_or(Outcome::Done, |error| Outcome::of_error(&error.text()));
-    let request = required(fields.get("request"))?.text_in(scratch);
+    let request = required(fields.get("request"))?.text_but_for_quotes(scratch);
     let is_read = fields.get("prefix").map_or(request.starts_with("key:"), |prefix| prefix.raw.starts_with("\"read"));
     timing.describe_applied(is_read, request, &fields.get("response").map(Value::text).unwrap_or_default())
 }
@@ -160,7 +169,7 @@ fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut T
     timing.duration = required(fields.get("time spent").and_then(Value::duration))?;
     timing.start = Some(required(fields.get("start time").and_then(Value::stamp))?.micros);
     let full_method = required(fields.get("response type"))?.text();
-    let method = match full_method.rsplit('/').next().unwrap_or_default() {
+    let method = match &full_method[full_method.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..] {
         "Range" => Method::Range,
         "Txn" => Method::Txn,
         "Put" => Method::Put,
@@ -173,7 +182,7 @@ fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut T
         _ if full_method.contains(".Auth/") => Method::Auth,
         _ => Method::Other,
     };
-    let content = fields.get("request content").map_or("", |content| content.text_in(scratch));
+    let content = fields.get("request content").map_or("", |content| content.text_but_for_quotes(scratch));
     timing.describe(request_text::parse(content, method)?);
     timing.caller = fields.get("remote").map(Value::text).unwrap_or_default();
     let number = |name| fields.get(name).and_then(Value::number);
@@ -185,26 +194,44 @@ fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut T
     Ok(())
 }
 
-fn trace<'a>(entry: &Entry<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Option<()> {
-    timing.duration = entry.fields.get("duration")?.duration()?;
-    timing.start = Some(entry.fields.get("start")?.stamp()?.micros);
-    for step in entry.fields.get("steps").map(Value::elements).unwrap_or_default() {
-        let step = step.text_in(scratch);
-        let name = &step[step.bytes().position(|byte| byte == b'\'')? + 1..];
-        let (before, took) =
-            name.strip_suffix(')')?.split_at(name.bytes().rposition(|byte| byte == b' ')?.min(name.len() - 1));
-        timing.steps.push((step::kind_at_start(name), duration::parse(took.get(1..)?)?.max(0)));
-        // A transaction names its key only in the steps of the puts and ranges inside it.
-        if before.ends_with("; } (duration:") && timing.key.is_empty() {
-            let key =
-                between(before, " key:", "; req_size:").or_else(|| between(before, " range_begin:", "; range_end:"));
-            timing.key = key.unwrap_or_default().to_owned().into();
-        }
+#[inline(always)]
+fn interval(fields: Fields, timing: &mut Timing) -> Option<()> {
+    timing.duration = fields.get("duration")?.duration()?;
+    timing.start = Some(fields.get("start")?.stamp()?.micros);
+    Some(())
+}
+
+/// `[trace[N] ]'name' {fields} (duration: 1ms)`
+#[inline(always)]
+fn add_step(step: &str, timing: &mut Timing) -> Option<()> {
+    let name = step[step.bytes().position(|byte| byte == b'\'')? + 1..].strip_suffix(')')?;
+    let (before, took) = name.split_at(name.bytes().rposition(|byte| byte == b' ')?);
+    timing.steps.push((step::kind_at_start(name), duration::parse(&took[1..])?.max(0)));
+    // A transaction names its key only in the steps of the puts and ranges inside it.
+    if before.ends_with("; } (duration:") && timing.key.is_empty() {
+        let key = between(before, " key:", "; req_size:").or_else(|| between(before, " range_begin:", "; range_end:"));
+        timing.key = key.unwrap_or_default().to_owned().into();
     }
-    let detail = entry.fields.get("detail").map_or("", |detail| detail.text_in(scratch));
+    Some(())
+}
+
+fn trace<'a>(method: Method, fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Option<()> {
+    interval(fields, timing)?;
+    let mut is_whole = true;
+    if let Some(steps) = fields.get("steps") {
+        steps.for_each(|step| is_whole &= add_step(&step.text(), timing).is_some());
+    }
+    (timing.method, timing.verb) = (method, method.verb());
+    let detail = match fields.get("detail").filter(|_| is_whole)?.text() {
+        Cow::Borrowed(detail) => detail,
+        Cow::Owned(unescaped) => {
+            *scratch = unescaped;
+            scratch
+        }
+    };
     let mut detail = Detail(detail.strip_suffix("; }").unwrap_or(detail));
-    match &*operation(entry)? {
-        "transaction" => {
+    match method {
+        Method::Txn => {
             // A put inside the transaction adds the revision before the count.
             timing.revision = detail
                 .pop("response_revision")
@@ -213,28 +240,26 @@ fn trace<'a>(entry: &Entry<'a>, scratch: &'a mut String, timing: &mut Timing<'a>
                     detail.pop("response_revision")
                 })
                 .unwrap_or(0);
-            timing.method = Method::Txn;
             timing.verb = if detail.0.starts_with("{read_only:true") { Verb::ReadTxn } else { Verb::Txn };
         }
-        "range" => {
+        Method::Range => {
             let revision = detail.pop("response_revision");
             (timing.revision, timing.keys) = (revision.unwrap_or(0), detail.pop("response_count").unwrap_or(0));
             let range = detail.0.strip_prefix("{range_begin:")?;
             let (key, range_end) = match range.strip_suffix("; range_end:") {
                 Some(key) => (key, ""),
-                None => range.rsplit_once("; range_end:")?,
+                None => memchr::memmem::rfind(range.as_bytes(), b"; range_end:")
+                    .map(|at| (&range[..at], &range[at + "; range_end:".len()..]))?,
             };
             (timing.key, timing.range_end) = (key.into(), range_end.into());
-            (timing.method, timing.verb) = (Method::Range, if range_end.is_empty() { Verb::Get } else { Verb::List });
+            timing.verb = if range_end.is_empty() { Verb::Get } else { Verb::List };
             timing.outcome = if revision.is_some() { Outcome::Done } else { Outcome::Failed };
         }
-        "put" => {
+        Method::Put => {
             timing.revision = detail.pop("response_revision").unwrap_or(0);
             timing.bytes = detail.pop("req_size").unwrap_or(0);
             timing.key = detail.0.strip_prefix("{key:").unwrap_or_default().into();
-            (timing.method, timing.verb) = (Method::Put, Verb::Put);
         }
-        "compact" => (timing.method, timing.verb) = (Method::Compact, Verb::Compact),
         _ => {}
     }
     Some(())

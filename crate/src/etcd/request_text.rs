@@ -4,7 +4,7 @@
 
 use super::Unreadable;
 use super::call::{Method, Verb};
-use crate::format::{leading_number, quoting};
+use crate::format::{leading_number, quoting, scan};
 use crate::limits;
 
 #[derive(Debug, PartialEq)]
@@ -18,6 +18,7 @@ pub enum Token<'a> {
     Close,
 }
 
+/// The text may have all its quotes escaped once more, as in JSON, if it holds no other backslash.
 pub struct Tokens<'a>(pub &'a str);
 
 impl<'a> Iterator for Tokens<'a> {
@@ -44,6 +45,11 @@ impl<'a> Iterator for Tokens<'a> {
             Some(b'<' | b'{') => {
                 self.0 = &rest[1..];
                 return Some(Token::Open(name));
+            }
+            Some(b'\\') if rest.as_bytes().get(1) == Some(&b'"') => {
+                let content = &rest[2..];
+                let end = scan::next_special(content.as_bytes(), 0).unwrap_or(content.len());
+                (&content[..end], content.get(end + 2..).unwrap_or_default())
             }
             Some(b'"') => {
                 quoting::closing_quote(&rest[1..]).map_or((&rest[1..], ""), |end| (&rest[1..=end], &rest[end + 2..]))

@@ -7,28 +7,28 @@ use crate::time::{Micros, YEAR};
 const LONGEST: Micros = YEAR / 4;
 
 pub fn parse(text: &str) -> Option<Micros> {
+    /// In any unit this is under 2^63 ns, and beyond it Go would have used the next unit.
+    const LARGEST_NUMBER: u64 = 1_000_000;
     let (sign, mut rest) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
     let mut nanos = 0u64;
     loop {
-        let (whole, after) = leading_number(rest)?;
+        let (whole, after) = leading_number(rest).filter(|(whole, _)| *whole <= LARGEST_NUMBER)?;
         let (billionths, after) = after.strip_prefix('.').map_or(Some((0, after)), fraction)?;
-        let unit_length = after.bytes().take_while(|byte| !byte.is_ascii_digit()).count();
-        let (whole_nanos, fraction_nanos) = match &after.as_bytes()[..unit_length] {
-            b"ms" => (1_000_000, billionths / 1000),
-            b"s" => (1_000_000_000, billionths),
-            b"ns" => (1, 0),
-            b"m" => (60_000_000_000, billionths * 60),
-            b"h" => (3_600_000_000_000, billionths * 3600),
-            [micro @ .., b's'] if is_micro_sign(micro) => (1000, billionths / 1_000_000),
-            _ => return None,
+        let (whole_nanos, fraction_nanos, unit_length) = match after.as_bytes() {
+            [b'm', b's', ..] => (1_000_000, billionths / 1000, 2),
+            [b's', ..] => (1_000_000_000, billionths, 1),
+            [b'n', b's', ..] => (1, 0, 2),
+            [b'm', ..] => (60_000_000_000, billionths * 60, 1),
+            [b'h', ..] => (3_600_000_000_000, billionths * 3600, 1),
+            unit => {
+                let sign_length = unit.iter().position(|&byte| byte == b's')?;
+                is_micro_sign(&unit[..sign_length]).then_some((1000, billionths / 1_000_000, sign_length + 1))?
+            }
         };
-        nanos = nanos.checked_add(whole.checked_mul(whole_nanos)?)?.checked_add(fraction_nanos)?;
+        nanos = Some(nanos + whole * whole_nanos + fraction_nanos).filter(|&sum| sum <= LONGEST as u64 * 1000)?;
         rest = &after[unit_length..];
         if rest.is_empty() {
-            return Micros::try_from(nanos.checked_add(500)? / 1000)
-                .ok()
-                .filter(|&it| it <= LONGEST)
-                .map(|it| sign * it);
+            return Some(sign * ((nanos + 500) / 1000) as Micros);
         }
     }
 }
@@ -39,11 +39,15 @@ fn is_micro_sign(sign: &[u8]) -> bool {
 }
 
 /// The digits after a decimal point in billionths, and the rest.
+#[inline(always)]
 pub(super) fn fraction(text: &str) -> Option<(u64, &str)> {
-    const SCALES: [u64; 9] = [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
-    let length = text.bytes().take_while(u8::is_ascii_digit).count();
-    let billionths = text.bytes().take(length).zip(SCALES).map(|(digit, scale)| u64::from(digit - b'0') * scale).sum();
-    (length > 0).then(|| (billionths, &text[length..]))
+    const SCALES: [u32; 10] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
+    let (mut digits, mut length) = (0u32, 0);
+    while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length) {
+        digits = if length < 9 { digits * 10 + u32::from(digit - b'0') } else { digits };
+        length += 1;
+    }
+    (length > 0).then(|| ((digits * SCALES[length.min(9)]).into(), &text[length..]))
 }
 
 pub fn parse_seconds(number: &str) -> Option<Micros> {

@@ -8,69 +8,95 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use super::timestamp::{self, Stamp};
-use super::{duration, scan};
+use super::{duration, leading_number, scan};
 use crate::time::Micros;
 
 /// The text of one valid JSON value, quotes included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value<'a> {
     pub raw: &'a str,
-    /// Whether `raw` holds a backslash.
-    pub(super) escaped: bool,
+    pub(super) escapes: Escapes,
+}
+
+/// Which escapes a value's text holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Escapes {
+    None,
+    Quotes,
+    Others,
 }
 
 impl<'a> Value<'a> {
     fn new(raw: &'a RawValue) -> Self {
-        Self { raw: raw.get(), escaped: raw.get().contains('\\') }
+        let after_backslashes = raw.get().split('\\').skip(1);
+        let escapes =
+            after_backslashes.map(|after| if after.starts_with('"') { Escapes::Quotes } else { Escapes::Others });
+        Self { raw: raw.get(), escapes: escapes.max().unwrap_or(Escapes::None) }
     }
 
+    #[inline(always)]
     pub fn is_string(self) -> bool {
-        self.raw.starts_with('"')
+        self.raw.as_bytes().first() == Some(&b'"')
     }
 
+    #[inline(always)]
     fn unquoted(self) -> &'a str {
         if self.is_string() { &self.raw[1..self.raw.len() - 1] } else { self.raw }
     }
 
-    /// A string's content, or any other value as written. Escapes are undone in `scratch`.
-    pub fn text_in<'s>(self, scratch: &'s mut String) -> &'s str
-    where
-        'a: 's,
-    {
-        if !(self.escaped && self.is_string()) {
+    /// A string's content, or any other value as written.
+    #[inline(always)]
+    pub fn text(self) -> Cow<'a, str> {
+        if self.escapes == Escapes::None { self.unquoted().into() } else { self.unescaped() }
+    }
+
+    #[cold]
+    fn unescaped(self) -> Cow<'a, str> {
+        // Only a lone surrogate, or a value that is not a string, fails here.
+        serde_json::from_str::<String>(self.raw).map_or(self.unquoted().into(), Cow::from)
+    }
+
+    /// Like [`Self::text`], but `\"` may be left as it is. That is the only escape in most requests' text, and leaving
+    /// it spares a copy. Any other is undone in `scratch`.
+    #[inline(always)]
+    pub fn text_but_for_quotes(self, scratch: &'a mut String) -> &'a str {
+        if self.escapes <= Escapes::Quotes {
             return self.unquoted();
         }
-        if scan::unescape_quotes(self.unquoted(), scratch).is_none() {
-            // Only a lone surrogate fails here.
-            *scratch = serde_json::from_str(self.raw).unwrap_or_else(|_| self.unquoted().into());
-        }
+        *scratch = self.unescaped().into_owned();
         scratch
     }
 
-    pub fn text(self) -> Cow<'a, str> {
-        if self.escaped { self.text_in(&mut String::new()).to_owned().into() } else { self.unquoted().into() }
-    }
-
+    #[inline(always)]
     pub fn number(self) -> Option<u64> {
-        self.unquoted().parse().ok()
+        leading_number(self.unquoted()).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
     }
 
+    #[inline(always)]
     pub fn duration(self) -> Option<Micros> {
         if self.is_string() { duration::parse(&self.text()) } else { duration::parse_seconds(self.raw) }
     }
 
+    #[inline(always)]
     pub fn stamp(self) -> Option<Stamp> {
         timestamp::parse(&self.text())
     }
 
-    /// An array's elements. Any other value has none.
-    pub fn elements(self) -> SmallVec<[Value<'a>; 6]> {
-        let mut elements = SmallVec::new();
-        if scan::string_array(self.raw, 0, |element| elements.push(element)).is_none() {
-            let raw: Vec<&RawValue> = serde_json::from_str(self.raw).unwrap_or_default();
-            elements = raw.into_iter().map(Value::new).collect();
+    /// Gives each of an array's elements. Any other value has none.
+    #[inline(always)]
+    pub fn for_each(self, mut each: impl FnMut(Value<'a>)) {
+        let mut given = 0;
+        let scanned = scan::string_array(self.raw, 0, |element| {
+            given += 1;
+            each(element);
+        });
+        if scanned.is_none() {
+            self.elements().into_iter().skip(given).for_each(each);
         }
-        elements
+    }
+
+    pub fn elements(self) -> Vec<Value<'a>> {
+        serde_json::from_str::<Vec<&RawValue>>(self.raw).unwrap_or_default().into_iter().map(Value::new).collect()
     }
 }
 

@@ -107,12 +107,15 @@ pub fn holds(text: &str, needle: &str) -> bool {
     position(text, needle).is_some()
 }
 
-/// The leading decimal digits as a number, and the rest.
+/// The leading decimal digits as a number, and the rest. Saturates.
+#[inline(always)]
 pub fn leading_number(text: &str) -> Option<(u64, &str)> {
+    const SAFE_DIGITS: usize = 19;
     let (mut number, mut length) = (0u64, 0);
-    for digit in text.bytes().take_while(u8::is_ascii_digit) {
-        number = number.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+    // Checked multiplication of 64 bits is a library call on wasm.
+    while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length) {
+        number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
         length += 1;
     }
-    (length > 0).then(|| (number, &text[length..]))
+    (length > 0).then(|| (if length > SAFE_DIGITS { u64::MAX } else { number }, &text[length..]))
 }

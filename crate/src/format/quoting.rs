@@ -1,5 +1,7 @@
 //! Undoes the escaping that Go, protobuf, CSV, Markdown and terminals add.
 
+use std::borrow::Cow;
+
 /// The index of the quote that closes a backslash-escaped string, given the text after its opening quote.
 pub fn closing_quote(text: &str) -> Option<usize> {
     let mut at = 0;
@@ -13,10 +15,16 @@ pub fn closing_quote(text: &str) -> Option<usize> {
 }
 
 /// Undoes the escapes of Go's `%q` and of protobuf text. Each byte that is not UTF-8 becomes U+FFFD, as in zap.
-pub fn unescape(text: &str) -> std::borrow::Cow<'_, str> {
-    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
-        return text.into();
+#[inline(always)]
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    if text.is_empty() || memchr::memchr(b'\\', text.as_bytes()).is_none() {
+        text.into()
+    } else {
+        unescaped(text).into()
     }
+}
+
+fn unescaped(text: &str) -> String {
     let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
     let number = |digits: &[u8], radix| u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
     while !rest.is_empty() {
@@ -40,7 +48,7 @@ pub fn unescape(text: &str) -> std::borrow::Cow<'_, str> {
     let pieces = bytes.utf8_chunks().flat_map(|chunk| {
         chunk.valid().chars().chain(std::iter::repeat_n(char::REPLACEMENT_CHARACTER, chunk.invalid().len()))
     });
-    pieces.collect::<String>().into()
+    pieces.collect()
 }
 
 /// The content and the length of the JSON string or CSV field that `text` begins with.

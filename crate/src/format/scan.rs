@@ -5,11 +5,11 @@
 
 use wide::u8x16;
 
-use super::json::{Object, Value};
+use super::json::{Escapes, Object, Value};
 
 /// The next quote, backslash or control character.
 #[inline(always)]
-fn next_special(bytes: &[u8], mut at: usize) -> Option<usize> {
+pub fn next_special(bytes: &[u8], mut at: usize) -> Option<usize> {
     while let Some(chunk) = bytes.get(at..)?.first_chunk::<16>() {
         let chunk = u8x16::from_array(*chunk);
         let is_control = chunk.min(u8x16::splat(0x1f)).simd_eq(chunk);
@@ -22,20 +22,24 @@ fn next_special(bytes: &[u8], mut at: usize) -> Option<usize> {
     bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20)).map(|offset| at + offset)
 }
 
-/// The end of the string that opens at `start`, and whether it has escapes.
+/// The end of the string that opens at `start`, and its escapes.
 #[inline(always)]
-fn string(bytes: &[u8], start: usize) -> Option<(usize, bool)> {
+fn string(bytes: &[u8], start: usize) -> Option<(usize, Escapes)> {
     if *bytes.get(start)? != b'"' {
         return None;
     }
-    let (mut at, mut escaped) = (start + 1, false);
+    let (mut at, mut escapes) = (start + 1, Escapes::None);
     loop {
         at = next_special(bytes, at)?;
         if bytes[at] == b'"' {
-            return Some((at + 1, escaped));
+            return Some((at + 1, escapes));
         }
-        let [b'\\', b'"' | b'\\' | b'n' | b't' | b'r', ..] = bytes[at..] else { return None };
-        (at, escaped) = (at + 2, true);
+        escapes = match bytes[at..] {
+            [b'\\', b'"', ..] => escapes.max(Escapes::Quotes),
+            [b'\\', b'\\' | b'n' | b't' | b'r', ..] => Escapes::Others,
+            _ => return None,
+        };
+        at += 2;
     }
 }
 
@@ -50,8 +54,8 @@ pub(super) fn string_array<'a>(text: &'a str, start: usize, mut each: impl FnMut
     }
     let mut at = start + 1;
     loop {
-        let (end, escaped) = string(bytes, at)?;
-        each(Value { raw: &text[at..end], escaped });
+        let (end, escapes) = string(bytes, at)?;
+        each(Value { raw: &text[at..end], escapes });
         match bytes.get(end)? {
             b',' => at = end + 1,
             b']' => return Some(end + 1),
@@ -81,33 +85,20 @@ pub fn flat_object<'a>(text: &'a str, object: &mut Object<'a>) -> Option<usize> 
     loop {
         let (colon, _) = string(bytes, at)?;
         let start = colon + 1;
-        let (end, escaped) = match bytes.get(colon..=start)? {
+        let (end, escapes) = match bytes.get(colon..=start)? {
             b":\"" => string(bytes, start)?,
             b":[" => {
-                let mut escaped = false;
-                (string_array(text, start, |element| escaped |= element.escaped)?, escaped)
+                let mut escapes = Escapes::None;
+                (string_array(text, start, |element| escapes = escapes.max(element.escapes))?, escapes)
             }
-            [b':', _] => (scalar(bytes, start)?, false),
+            [b':', _] => (scalar(bytes, start)?, Escapes::None),
             _ => return None,
         };
-        object.0.push((&text[at + 1..colon - 1], Value { raw: &text[start..end], escaped }));
+        object.0.push((&text[at + 1..colon - 1], Value { raw: &text[start..end], escapes }));
         match bytes.get(end)? {
             b',' => at = end + 1,
             b'}' => return Some(end + 1),
             _ => return None,
         }
     }
-}
-
-/// Undoes `\"` and `\\`, the only escapes in most request texts, in place of what `out` held.
-pub(super) fn unescape_quotes(content: &str, out: &mut String) -> Option<()> {
-    out.clear();
-    let (mut copied, mut at) = (0, 0);
-    while let Some(backslash) = next_special(content.as_bytes(), at) {
-        let [b'\\', b'"' | b'\\', ..] = content.as_bytes()[backslash..] else { return None };
-        out.push_str(&content[copied..backslash]);
-        (copied, at) = (backslash + 1, backslash + 2);
-    }
-    out.push_str(&content[copied..]);
-    Some(())
 }

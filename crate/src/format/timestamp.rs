@@ -6,7 +6,7 @@ use super::duration::fraction;
 use crate::time::{DAY, HOUR, MINUTE, Micros, SECOND};
 
 /// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
-const PLACEHOLDER_YEAR: i64 = 2000;
+const PLACEHOLDER_YEAR: u32 = 2000;
 /// The year 2255. Later instants are not exact as JavaScript numbers.
 const LATEST: Micros = 9_000_000_000 * SECOND;
 
@@ -32,38 +32,46 @@ impl Stamp {
     }
 }
 
-fn two_digits(bytes: &[u8], at: usize) -> Option<i64> {
-    let [tens, ones] = [bytes.get(at)?, bytes.get(at + 1)?].map(|digit| digit.wrapping_sub(b'0'));
-    (tens < 10 && ones < 10).then(|| i64::from(tens * 10 + ones))
+#[inline(always)]
+fn two_digits(bytes: &[u8], at: usize) -> Option<u32> {
+    let (tens, ones) = (bytes.get(at)?.wrapping_sub(b'0'), bytes.get(at + 1)?.wrapping_sub(b'0'));
+    (tens < 10 && ones < 10).then(|| u32::from(tens * 10 + ones))
 }
 
-fn midnight(year: i64, month: i64, day: i64) -> Option<Micros> {
-    const DAYS_BEFORE: [i64; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    let leap_days_through = |year: i64| year / 4 - year / 100 + year / 400;
-    let days_before = |month: i64| {
-        let leap_days = leap_days_through(year - i64::from(month <= 2)) - leap_days_through(1969);
-        (year - 1970) * 365 + leap_days + DAYS_BEFORE[month as usize - 1]
-    };
-    if !(1..=12).contains(&month) || day < 1 || (day > 28 && day > days_before(month + 1) - days_before(month)) {
+#[inline(always)]
+fn midnight(year: u32, month: u32, day: u32) -> Option<Micros> {
+    const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+    const DAYS_BEFORE_1970: Micros = 719_527;
+    if !(1..=12).contains(&month) || year == 0 || day == 0 {
         return None;
     }
-    Some((days_before(month) + day - 1) * DAY)
+    let days_before = |month: u32| {
+        let leap_years_through = year - u32::from(month <= 2);
+        year * 365 + leap_years_through / 4 - leap_years_through / 100
+            + leap_years_through / 400
+            + DAYS_BEFORE[month as usize - 1]
+    };
+    let first = days_before(month);
+    (day <= 28 || first + day <= days_before(month + 1))
+        .then(|| (Micros::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
 }
 
 /// `15:04:05[.000]` as the time since midnight, whether it had a fraction, and the rest.
+#[inline(always)]
 fn time_of_day(text: &str) -> Option<(Micros, bool, &str)> {
     let bytes = text.as_bytes();
     let (hour, minute, second) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?, two_digits(bytes, 6)?);
     if bytes[2] != b':' || bytes[5] != b':' || hour > 23 || minute > 59 || second > 60 {
         return None;
     }
-    let whole = hour * HOUR + minute * MINUTE + second * SECOND;
-    Some(match text[8..].strip_prefix(['.', ',']).and_then(fraction) {
+    let whole = Micros::from(hour * 3600 + minute * 60 + second) * SECOND;
+    Some(match matches!(bytes.get(8), Some(b'.' | b',')).then(|| fraction(&text[9..])).flatten() {
         Some((billionths, rest)) => (whole + (billionths / 1000) as Micros, true, rest),
         None => (whole, false, &text[8..]),
     })
 }
 
+#[inline(always)]
 fn zone(text: &str) -> Option<(Micros, &str)> {
     let bytes = text.as_bytes();
     let sign = match bytes.first()? {
@@ -73,7 +81,7 @@ fn zone(text: &str) -> Option<(Micros, &str)> {
         _ => return text.strip_prefix(" UTC").map(|rest| (0, rest)),
     };
     let minutes_at = if bytes.get(3) == Some(&b':') { 4 } else { 3 };
-    let offset = two_digits(bytes, 1)? * HOUR + two_digits(bytes, minutes_at)? * MINUTE;
+    let offset = Micros::from(two_digits(bytes, 1)? * 60 + two_digits(bytes, minutes_at)?) * MINUTE;
     Some((sign * offset, &text[minutes_at + 2..]))
 }
 
@@ -107,12 +115,12 @@ pub fn parse(text: &str) -> Option<Stamp> {
 /// Syslog's `Jan 10 07:55:33`, from its three words.
 pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
     let (time, has_fraction, _) = time_of_day(time)?;
-    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, i64::from(day.parse::<u8>().ok()?))? + time;
+    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + time;
     Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
 }
 
 /// journalctl abbreviates the month in the user's language.
-fn month_number(name: &str) -> Option<i64> {
+fn month_number(name: &str) -> Option<u32> {
     const BEGINNINGS: [&[&str]; 12] = [
         &["jan", "ene", "gen", "sty", "янв"],
         &["feb", "fév", "fev", "lut", "фев"],
@@ -128,7 +136,7 @@ fn month_number(name: &str) -> Option<i64> {
         &["dec", "dez", "déc", "dic", "gru", "дек"],
     ];
     if let Some(number) = name.strip_suffix(['月', '월']) {
-        return number.parse::<u8>().ok().map(i64::from);
+        return number.parse::<u8>().ok().map(u32::from);
     }
     let name = name.to_lowercase();
     (1..).zip(BEGINNINGS).find(|(_, known)| known.iter().any(|it| name.starts_with(it))).map(|(number, _)| number)

@@ -4,6 +4,7 @@
 
 mod sniff;
 mod unpack;
+mod utf16;
 mod zip_salvage;
 
 pub use sniff::{HEAD_BYTES, is_plain_text};

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use super::sniff::{Content, HEAD_BYTES, sniff};
+use super::utf16::Utf16Reader;
 use super::{BLOCK_BYTES, Ending, Sink, zip_salvage};
 use crate::{limits, units};
 
@@ -129,7 +130,7 @@ impl Walk<'_> {
         let whole = &mut head.as_slice().chain(Failing(failure)).chain(reader);
         let outcome = match sniff(&head) {
             Content::Text => return self.text(path, whole),
-            Content::Utf16 => return self.text(path, &mut encoding_rs_io::DecodeReaderBytes::new(whole)),
+            Content::Utf16 => return self.text(path, &mut Utf16Reader::new(buffered(whole))),
             Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
             Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),
             _ if depth >= limits::ARCHIVE_DEPTH => {

@@ -180,7 +180,7 @@ impl Rebuilder<'_> {
                     millis(timing.duration)
                 )
             }
-            Some(Timer::Trace) => format!("trace {}", timing.verb.name()),
+            Some(Timer::Trace(_)) => format!("trace {}", timing.verb.name()),
             Some(Timer::ReadLoop) => "trace linearizableReadLoop".into(),
             Some(Timer::Apply | Timer::Stats) => entry.message.into(),
         };

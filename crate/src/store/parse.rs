@@ -70,24 +70,24 @@ pub fn parse(text: &[u8]) -> Rows {
     let mut builder = Builder::default();
     builder.rows.records.reserve(text.len() / TYPICAL_LINE_BYTES);
     builder.rows.calls.reserve(text.len() / TYPICAL_LINE_BYTES);
-    for (range, line_count) in groups(text) {
-        let bytes = &text[range.clone()];
-        let bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
-        let repaired;
-        let group = match simdutf8::basic::from_utf8(bytes) {
-            Ok(group) => group,
-            Err(_) => {
-                // One `?` for each bad byte, so that places in the copy are places in the file.
-                let pieces =
-                    bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len()));
-                repaired = pieces.collect::<String>();
-                &repaired
-            }
-        };
+    builder.rows.steps.reserve(text.len() / TYPICAL_LINE_BYTES);
+    let repaired;
+    let text = match simdutf8::basic::from_utf8(text) {
+        Ok(text) => text,
+        Err(_) => {
+            // One `?` for each bad byte, so that places in the copy are places in the file.
+            let pieces = text.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]);
+            repaired = pieces.collect::<String>();
+            &repaired
+        }
+    };
+    for (range, line_count) in groups(text.as_bytes()) {
+        let group = &text[range.clone()];
+        let group = group.strip_suffix('\r').unwrap_or(group);
         builder.group_offset = range.start;
         builder.line_breaks.clear();
         if line_count > 1 {
-            builder.line_breaks.extend(memchr::memchr_iter(b'\n', bytes));
+            builder.line_breaks.extend(memchr::memchr_iter(b'\n', group.as_bytes()));
         }
         Finder::search(group, line_count, &mut builder);
         builder.rows.lines += line_count as u32;
@@ -143,11 +143,14 @@ impl Builder {
         }
     }
 
+    #[inline(always)]
     fn source(&mut self, label: &str) -> u16 {
+        let is_same = |last: &u16| self.rows.sources[usize::from(*last)].label.bytes().eq(label.bytes());
+        self.last_source.filter(is_same).unwrap_or_else(|| self.other_source(label))
+    }
+
+    fn other_source(&mut self, label: &str) -> u16 {
         let sources = &mut self.rows.sources;
-        if let Some(last) = self.last_source.filter(|&last| sources[usize::from(last)].label == label) {
-            return last;
-        }
         let label = if sources.len() < limits::SOURCES { label } else { "" };
         let source = self.sources_in_section.get(label).copied().unwrap_or_else(|| {
             sources.push(LocalSource { section: self.rows.section.clone(), label: label.into(), threshold: None });
@@ -188,7 +191,7 @@ impl Builder {
             .extend(steps.iter().map(|&(kind, micros)| Step { kind: kind.into(), micros: narrow(micros as u64) }));
         let kind = match timer {
             Timer::Apply => Kind::SlowApply,
-            Timer::Trace => Kind::Trace,
+            Timer::Trace(_) => Kind::Trace,
             Timer::ReadLoop => Kind::ReadLoop,
             Timer::Stats => Kind::Stats,
         };

@@ -1,11 +1,9 @@
 //! Interned strings: keys, clients and message templates.
 
-use std::hash::BuildHasher;
 use std::ops::Index;
 
 use bytemuck::{Pod, Zeroable};
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 /// Longer than any key that Kubernetes makes. The raw line has the rest.
@@ -41,8 +39,26 @@ impl Default for Strings {
     }
 }
 
+/// Eight bytes at a time, with no 128-bit product: wasm has no instruction for one, and the usual hashes need it.
+#[inline(always)]
 fn hash(text: &str) -> u32 {
-    FxBuildHasher.hash_one(text.as_bytes()) as u32
+    let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (words, rest) = text.as_bytes().as_chunks();
+    let hash = words.iter().fold(text.len() as u64, |hash, word| mix(hash, u64::from_le_bytes(*word)));
+    let last = text.as_bytes().last_chunk().map_or_else(
+        || rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        |word| u64::from_le_bytes(*word),
+    );
+    (mix(mix(hash, last), 0) >> 32) as u32
+}
+
+/// wasm's `memcmp` goes a byte at a time.
+#[inline(always)]
+fn are_equal(one: &[u8], other: &[u8]) -> bool {
+    let ((words, rest), (other_words, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    one.len() == other.len()
+        && words.iter().zip(other_words).all(|(a, b)| a == b)
+        && rest.iter().zip(other_rest).all(|(a, b)| a == b)
 }
 
 /// hashbrown reads the top bits of a word, whatever its width.
@@ -57,7 +73,7 @@ impl Strings {
 
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
         self.table
-            .find(spread(hash), |&(symbol, known)| known == hash && &self[symbol] == text)
+            .find(spread(hash), |&(symbol, known)| known == hash && are_equal(self[symbol].as_bytes(), text.as_bytes()))
             .map(|(symbol, _)| *symbol)
     }
 
@@ -65,11 +81,12 @@ impl Strings {
         if text.is_empty() { Some(Symbol::EMPTY) } else { self.find_hashed(text, hash(text)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        if text.is_empty() {
-            return Symbol::EMPTY;
-        }
+        if text.is_empty() { Symbol::EMPTY } else { self.intern_text(text) }
+    }
+
+    fn intern_text(&mut self, text: &str) -> Symbol {
         let text = &text[..text.floor_char_boundary(LONGEST_BYTES)];
         let hash = hash(text);
         self.find_hashed(text, hash).unwrap_or_else(|| {
@@ -89,6 +106,7 @@ impl Strings {
 impl Index<Symbol> for Strings {
     type Output = str;
 
+    #[inline(always)]
     fn index(&self, Symbol(number): Symbol) -> &str {
         &self.text[self.bounds[number as usize] as usize..self.bounds[number as usize + 1] as usize]
     }

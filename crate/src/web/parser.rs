@@ -97,14 +97,3 @@ pub fn unpack(path: &str, file: &Blob, listener: &UnpackListener) {
     let on_progress = |bytes| listener.progress(bytes);
     input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder(listener));
 }
-
-/// The benchmark's baseline for compressed input: the same decoder, with nothing done to its output.
-#[wasm_bindgen]
-pub fn inflate(file: &Blob) -> Result<f64, JsError> {
-    let mut decoder = flate2::bufread::MultiGzDecoder::new(std::io::BufReader::with_capacity(
-        64 << 10,
-        BlobReader::new(file, &|_| ()),
-    ));
-    let mut blocks = std::io::BufReader::with_capacity(input::BLOCK_BYTES, &mut decoder);
-    Ok(std::io::copy(&mut blocks, &mut std::io::sink())? as f64)
-}

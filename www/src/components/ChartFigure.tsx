@@ -25,6 +25,17 @@ async function savePicture(chart: Chart, format: "png" | "svg"): Promise<void> {
   save(name, await canvas.convertToBlob());
 }
 
+/** A label that begins with its own symbol needs no swatch. */
+function LegendEntry({ label, colour }: { label: string; colour: string }): JSX.Element {
+  const symbol = /^[◆╌]/.exec(label)?.[0];
+  return (
+    <span>
+      {symbol ? <b aria-hidden="true" style={{ color: colour }}>{symbol}</b> : <i class="swatch" style={{ background: colour }} />}
+      {label.slice(symbol?.length)}
+    </span>
+  );
+}
+
 interface Props {
   chart: Chart;
   /** Any CSS length. */
@@ -61,10 +72,7 @@ export function ChartFigure({ chart, height, overlay }: Props): JSX.Element {
         <strong>{frame?.title}</strong>
         <span class="legend">
           {frame?.legend.map(([label, colour]) => (
-            <span key={label}>
-              <i class="swatch" style={{ background: colour }} />
-              {label}
-            </span>
+            <LegendEntry key={label} label={label} colour={colour} />
           ))}
         </span>
         <span class="save">

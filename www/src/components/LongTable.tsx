@@ -38,7 +38,6 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
     ownScroll.current = scroller.current.scrollTop;
   };
   const subject = JSON.stringify([list, filter.value]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another list starts at its top.
   useLayoutEffect(() => {
     scrollTo(0);
     setCursor(undefined);

@@ -46,7 +46,7 @@ export function Verdict({ overview }: { overview: Overview }): JSX.Element {
             <button type="button" class="link" onClick={() => goTo("remedy")}>
               What to do ▸
             </button>
-            {overview.findings > 1 && <span class="muted"> The worst of {overview.findings} findings.</span>}
+            {overview.findings > 1 && <span class="muted more">The worst of {overview.findings} findings.</span>}
           </>
         )}
       </p>

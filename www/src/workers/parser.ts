@@ -6,15 +6,17 @@ function tell(news: ParserNews, bytes?: Uint8Array): void {
 }
 
 /** A stream into a reused buffer is over twice as fast in Chromium as any read that allocates. */
-async function readInto(buffer: ArrayBuffer, blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
+async function readInto(spare: ArrayBuffer, blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
   const reader = blob.stream().getReader({ mode: "byob" });
-  let read = new Uint8Array(buffer, 0, 0);
-  while (read.length < blob.size) {
-    const { value, done } = await reader.read(new Uint8Array(read.buffer, read.length, blob.size - read.length));
+  // Each read detaches the buffer that it is given, and every view of it, and returns a new one.
+  let buffer = spare;
+  for (let filled = 0; filled < blob.size; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer, filled, blob.size - filled));
     if (done) throw new Error("the file has shrunk");
-    read = new Uint8Array(value.buffer, 0, read.length + value.length);
+    filled += value.length;
+    buffer = value.buffer;
   }
-  return read;
+  return new Uint8Array(buffer, 0, blob.size);
 }
 
 export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
