@@ -1,0 +1,90 @@
+use std::io::{Cursor, Write};
+
+use serde_json::json;
+
+use crate::reading::*;
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn xz(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap();
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn tar(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (path, bytes) in entries {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, path, *bytes).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+/// With each entry's size after its data, as Go writes them.
+fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = zip::ZipWriter::new_stream(Cursor::new(&mut bytes));
+    for (path, content) in entries {
+        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
+}
+
+#[test]
+fn nested_containers_are_recognised_by_content() {
+    let logs = logs_in("samples/showcase");
+    let [m1, m2, m3] = [0, 1, 2].map(|index| logs[index].1.as_bytes());
+    let two_members = [gzip(&m1[..5000]), gzip(&m1[5000..])].concat();
+    let database: Vec<u8> = (0..9000).map(|byte| byte as u8).collect();
+    let inner = zip(&[("b/etcd.log", &xz(m2)), ("b/db", &database)]);
+    let bundle = zip(&[("inner", &xz(tar(&[("a/0.log", &two_members), ("x", &inner)]))), ("c/etcd.log", m3)]);
+    let report = report_of(&[("bundle.txt", bundle)]);
+    assert!(essence(&report) == essence(&report_of(&logs)));
+    let skipped = report["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|source| source["path"] == "bundle.txt/inner/x/b/db")
+        .unwrap();
+    assert_eq!(skipped["notes"], json!(["Skipped: it is not text."]));
+    assert_eq!(report["clusters"][0]["verdict"]["complete"], true);
+}
+
+#[test]
+fn a_cut_off_archive_yields_what_it_held_with_a_message() {
+    let logs = logs_in("samples/showcase");
+    let entries: Vec<_> = logs.iter().map(|(name, log)| (name.as_str(), log.as_bytes())).collect();
+    let all: String = logs.iter().map(|(_, log)| log.as_str()).collect();
+    for (kind, archive) in [
+        ("gzip", gzip(&all)),
+        ("xz", xz(&all)),
+        ("tar", tar(&entries)),
+        ("tar.gz", gzip(tar(&entries))),
+        ("zip", zip(&entries)),
+    ] {
+        let report = report(&archive[..archive.len() * 2 / 3]);
+        assert!(line_counts(&report)[0] > 274, "{kind} gave {}", report["lines"]);
+        assert!(mentions(&report["clusters"][0]["verdict"]["caveats"], "corrupt, cut off"), "{kind}");
+    }
+}
+
+#[test]
+fn a_container_that_is_not_read_says_what_to_do() {
+    assert!(mentions(&report(b"\x28\xb5\x2f\xfd....")["sources"], "zstd -d"));
+    let unmarked: Vec<u8> = "some text".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(mentions(&report(unmarked)["sources"], "UTF-16 without a byte-order mark"));
+}
+
+#[test]
+fn a_log_that_was_truncated_in_place_is_still_text() {
+    let log = fixture_text("samples/slow-disk/m1.log");
+    assert!(essence(&report("\0".repeat(9000) + &log)) == essence(&report(log)));
+}

@@ -1,0 +1,99 @@
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+use crate::archives::gzip;
+use crate::lines::*;
+use crate::reading::*;
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_etcdscope"));
+    command
+        .args(arguments)
+        .current_dir(fixture(""))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let mut child = command(arguments).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn printed(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn a_folder_and_a_compressed_pipe_give_the_library_s_report() {
+    let logs = logs_in("samples/slow-disk");
+    for output in
+        [run(&["--format", "json", "samples/slow-disk"], ""), run(&["--format", "json", "-"], gzip(&logs[0].1))]
+    {
+        assert!(output.status.success() && output.stderr.is_empty());
+        assert!(essence(&printed(&output)) == essence(&report_of(&logs)));
+    }
+}
+
+#[test]
+fn the_verdict_leads_the_text() {
+    assert!(run(&["samples/slow-disk"], "").stdout.starts_with(b"MILD  A slow disk on m1"));
+}
+
+#[test]
+fn exit_codes_are_as_documented() {
+    let damaged = start(0, 1, 1) + &read_apply(9000, 200, "/a")[..150];
+    for (arguments, input, code) in [
+        (&["--fail-on", "mild", "samples/quiet"][..], "", 0),
+        (&["--fail-on", "serious", "samples/slow-disk"], "", 0),
+        (&["--fail-on", "mild", "samples/slow-disk"], "", 1),
+        (&["--fail-on", "critical", "recordings/quota"], "", 1),
+        (&["samples/quiet", "missing.log"], "", 2),
+        (&["--format", "xml", "samples/quiet"], "", 2),
+        (&["-"], "hello", 3),
+        (&["--fail-on", "mild", "-"], &damaged, 4),
+    ] {
+        assert_eq!(run(arguments, input).status.code(), Some(code), "{arguments:?}");
+    }
+}
+
+#[test]
+fn input_with_no_record_still_gets_a_json_report() {
+    let output = run(&["--format", "json", "-"], "hello\n");
+    assert_eq!(printed(&output)["clusters"], serde_json::json!([]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("No etcd record"));
+}
+
+#[test]
+fn filters_narrow_the_export() {
+    let output = run(
+        &["--format", "csv", "--member", "m3", "--resource", "replicasets", "--min-ms", "300", "samples/showcase"],
+        "",
+    );
+    let rows: Vec<_> = csv::Reader::from_reader(&output.stdout[..]).into_records().map(Result::unwrap).collect();
+    assert!(
+        rows.len() > 3
+            && rows
+                .iter()
+                .all(|row| &row[1] == "m3" && &row[5] == "replicasets" && row[3].parse::<f64>().unwrap() >= 300.0)
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let mut child = command(&["-"]).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(start(0, 1, 1).as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn help_has_examples_and_version_has_the_number() {
+    assert!(String::from_utf8_lossy(&run(&["--help"], "").stdout).contains("Examples:"));
+    assert_eq!(run(&["--version"], "").stdout, concat!("etcdscope ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());
+}

@@ -1,0 +1,85 @@
+use etcdscope::report::Format;
+use serde_json::json;
+
+use crate::lines::*;
+use crate::reading::*;
+
+const FORMATS: [Format; 4] = [Format::Text, Format::Json, Format::Markdown, Format::Csv];
+
+#[test]
+fn no_export_holds_a_secret_or_another_program_s_line() {
+    let arguments = [
+        "etcd",
+        "--initial-cluster-token",
+        "SECRET",
+        "--discovery-password=SECRET",
+        "--future-flag=SECRET",
+        "--listen-peer-urls=https://u:SECRET@h:1/?t=SECRET",
+    ];
+    let variable = json!({ "variable-name": "ETCD_ROOT_PASSWORD", "variable-value": "SECRET" });
+    let settings = record(6, "info", "Running: ", json!({ "args": arguments }))
+        + &record(7, "info", "recognized and used environment variable", variable);
+    let old = |request: &str| {
+        format!("2026-01-01 00:00:09.000000 W | etcdserver: request {request:?} took too long (200ms) to execute\n")
+    };
+    for slow in [
+        slow_apply(9000, 200, "", "header:<ID:1 > authenticate:<name:root simple_token:SECRET>", ""),
+        slow_apply(9000, 200, "", "ID:1 Method:\"PUT\" Path:\"/a\" Val:\"SECRET\" ", ""),
+        old("header:<ID:1 > put:<key:\"/a\" value:\"SECRET \\\" key:SECRET\" > "),
+        old("header:<ID:1 > auth_user_add:<name:\"root\" password:\"SECRET\" > "),
+        read(9000, 400, "/openshift.io/oauth/accesstokens/SECRET", AGREEMENT),
+        format!("token=SECRET {}", slow_sync(9000, 2000).replace("\"took\"", "\"new-field\":\"SECRET\",\"took\"")),
+        read_apply(9000, 200, "/a").replace("\"response\"", "\"error\":\"bad token SECRET\",\"response\""),
+    ] {
+        let log = start(0, 1, 1)
+            + &settings
+            + "kubeadm join --token SECRET\n"
+            + &slow
+            + "{\"msg\":\"apply request took too long\",\"SECRET\n";
+        let investigation = investigate(&[("etcd.log", log)]);
+        assert!(export(&investigation, Format::Markdown, false).contains("```text"), "{slow}");
+        for format in FORMATS {
+            assert!(!export(&investigation, format, false).contains("SECRET"), "{format:?} of {slow}");
+        }
+    }
+}
+
+#[test]
+fn the_ticket_masks_names_consistently_and_keeps_resource_types() {
+    let key = "/registry/secrets/payments/stripe-key";
+    let write =
+        slow_apply(9900, 150, "", &format!("header:<ID:1 username:\"alice\" > txn:<{}>", update(key)), "size:1");
+    let log = start(0, 1, 1).replace("\"m1\"", "\"db.corp.example\"")
+        + &read(9000, 400, key, AGREEMENT)
+        + &write
+        + &read(9500, 200, "/service/billing/leader", AGREEMENT);
+    let investigation = investigate(&[("corp/etcd.log", log + "{\"msg\":\"apply request took too long")]);
+    let (masked, unmasked) =
+        (export(&investigation, Format::Markdown, true), export(&investigation, Format::Markdown, false));
+    for name in ["payments", "stripe", "alice", "corp", "192.0.2.7", "billing"] {
+        assert!(!masked.contains(name) && unmasked.contains(name), "{name}");
+    }
+    assert!(masked.matches("/registry/secrets/namespace-1/name-1").count() >= 3, "{masked}");
+    assert!(masked.contains("etcd `3.5.16`") && masked.contains("`election-timeout=1s`"));
+}
+
+#[test]
+fn text_from_a_log_stays_text() {
+    let key = "=cmd|`<img src=x>[a](http://b)\u{1b}[2J\u{202e}\n# @all";
+    let log = start(0, 1, 1).replace("\"m1\"", &json!(key).to_string())
+        + &trace(9000, "range", &format!("{{range_begin:{key}; range_end:; }}"), &[(AGREEMENT, 200)]);
+    let investigation = investigate(&[(key, log)]);
+    for format in FORMATS {
+        assert!(!export(&investigation, format, false).contains(['\u{1b}', '\u{202e}']), "{format:?}");
+    }
+    let table = export(&investigation, Format::Csv, false);
+    let row = csv::Reader::from_reader(table.as_bytes()).records().next().unwrap().unwrap();
+    assert!(row[7].starts_with("'=cmd") && !row.iter().any(|cell| cell.starts_with('=')));
+    let ticket = export(&investigation, Format::Markdown, false);
+    let prose = ticket.split("```").step_by(2).flat_map(str::lines).flat_map(|line| line.split('`').step_by(2));
+    assert_eq!(
+        prose.filter(|outside_code| outside_code.contains("<img") || outside_code.contains("@all")).count(),
+        0,
+        "{ticket}"
+    );
+}

@@ -1,0 +1,94 @@
+//! Each stated limit gives a message that names it, and keeps what was read before it.
+
+use std::io::{Cursor, Read};
+
+use etcdscope::input::Input;
+use etcdscope::store::Store;
+use etcdscope::{Investigation, limits};
+use serde_json::Value;
+
+use crate::archives::{gzip, tar};
+use crate::lines::*;
+use crate::reading::*;
+
+fn good() -> String {
+    read(0, 200, "/a", AGREEMENT)
+}
+
+fn assert_refused(report: &Value, limit: &str) {
+    let cluster = &report["clusters"][0];
+    assert!(mentions(&cluster["verdict"]["caveats"], &format!("past the limit of {limit}")), "{}", cluster["verdict"]);
+    assert!(cluster["requests"]["count"].as_u64().unwrap() > 0 && cluster["verdict"]["complete"] == false);
+}
+
+fn piped(mut investigation: Investigation, mut pipe: impl Read) -> Value {
+    investigation.read::<Cursor<&[u8]>>("pipe", Input::Pipe(&mut pipe), false);
+    investigation.analyse(TODAY).unwrap();
+    json(&investigation)
+}
+
+#[test]
+fn line_length() {
+    let (before, after) = (good(), format!("\n{}", read(9000, 200, "/b", AGREEMENT)));
+    let line = std::io::repeat(b'x').take(limits::LINE_BYTES as u64 + 1);
+    let report = piped(Investigation::default(), before.as_bytes().chain(line).chain(after.as_bytes()));
+    assert_refused(&report, "64 MiB");
+    assert_eq!(line_counts(&report), [4, 0, 1, 0]);
+}
+
+#[test]
+fn json_nesting() {
+    for depth in [limits::JSON_DEPTH + 2, 100_000] {
+        assert_refused(&report(good() + &"{\"a\":".repeat(depth) + "1" + &"}".repeat(depth)), "32 levels of JSON");
+    }
+}
+
+#[test]
+fn request_nesting() {
+    assert_refused(&report(good() + &slow_apply(0, 200, "", &"txn:<".repeat(100_000), "")), "64 levels in a request");
+}
+
+#[test]
+fn archive_depth() {
+    let nested = |depth| (0..depth).fold(good().into_bytes(), |inner, _| gzip(inner));
+    assert_refused(
+        &report_of(&[("deep", nested(limits::ARCHIVE_DEPTH + 1)), ("shallow", nested(limits::ARCHIVE_DEPTH))]),
+        "8 nested archives",
+    );
+}
+
+#[test]
+fn archive_entries() {
+    let thousand = gzip(tar(&[("empty", &b""[..]); 1000]));
+    let archive =
+        [gzip(tar(&[("etcd.log", good().as_bytes())])), thousand.repeat(limits::ARCHIVE_ENTRIES / 1000)].concat();
+    assert_refused(&report(archive), "500,000 archive entries");
+}
+
+#[test]
+fn unpacked_size() {
+    let bomb = [gzip(good()), gzip(vec![0; 1 << 20]).repeat(5000)].concat();
+    assert_refused(&report(bomb), "400 times the packed size");
+}
+
+#[test]
+fn size_of_a_zip_in_a_pipe() {
+    let endless_zip = b"PK\x03\x04".chain(std::io::repeat(0));
+    assert_refused(&piped(investigate(&[("etcd.log", good())]), endless_zip), "512 MiB for a zip");
+}
+
+#[test]
+fn total_records() {
+    let mut investigation = Investigation::default();
+    investigation.store = Store::holding(10_000);
+    let log: String = (0..20_000).map(|index| read_apply(index * 1000, 200, "/a")).collect();
+    assert_refused(&piped(investigation, log.as_bytes()), "10,000 records");
+}
+
+#[test]
+fn a_stray_timestamp_does_not_stretch_the_span() {
+    let stray = info(0, "ready to serve client requests").replace("2026", "1970");
+    let cluster = cluster(stray + &good());
+    assert_eq!(cluster["start"], at(0));
+    assert!(mentions(&cluster["verdict"]["caveats"], "over a year from the rest"));
+}

@@ -1,0 +1,14 @@
+//! Tests of the library and the command: text in, report out.
+
+mod archives;
+mod command;
+mod diagnosis;
+mod encodings;
+mod exports;
+mod identity;
+mod joining;
+mod limits;
+mod lines;
+mod properties;
+mod reading;
+mod views;

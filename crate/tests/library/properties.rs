@@ -1,0 +1,124 @@
+use etcdscope::Investigation;
+use etcdscope::format::json::Object;
+use etcdscope::format::scan;
+use etcdscope::input::Ending;
+use etcdscope::report::Format;
+use etcdscope::store::Batch;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::encodings::{collected, reencoded};
+use crate::lines::*;
+use crate::reading::*;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Short logs in every form, with sections, damage and a panic between them.
+fn forms() -> Vec<String> {
+    let log = start(0, 1, 3) + &read(9000, 400, "/registry/pods/é/a", AGREEMENT) + &slow_sync(9500, 1200);
+    let between = "==> etcd [a] <==\n{\"level\":\"warn\",\"ts\npanic: x\n\ngoroutine 1 [running]:\netcdserver.run()\n\t/a.go:1 +0x1\n";
+    collected(&log)
+        .into_iter()
+        .chain(reencoded(&log))
+        .map(|(_, text)| text + "\n")
+        .chain([between.into(), log.clone()])
+        .collect()
+}
+
+/// As the page reads: blocks go round `workers` parsers, and the last parser's batches arrive first.
+fn read_in_blocks(files: &[(String, Vec<u8>)], block_bytes: usize, workers: usize) -> Investigation {
+    let mut investigation = Investigation::default();
+    let ids: Vec<_> = files.iter().map(|(path, _)| investigation.store.open(path)).collect();
+    let blocks = files.iter().zip(&ids).flat_map(|((_, bytes), &id)| {
+        (0..).zip(bytes.chunks(block_bytes)).map(move |(index, block)| (id, index, block))
+    });
+    let mut blocks: Vec<_> = blocks.collect();
+    blocks.sort_by_key(|(_, index, _)| std::cmp::Reverse(*index as usize % workers));
+    for (id, index, block) in blocks {
+        let mut encoded = Vec::new();
+        Batch::parse(block).encode(&mut encoded);
+        investigation.store.add(id, index, Batch::decode(&encoded).unwrap());
+    }
+    ids.into_iter().for_each(|id| investigation.store.close(id, Ending::Whole));
+    let _ = investigation.analyse(TODAY);
+    investigation
+}
+
+/// A line with some bytes replaced by ones that matter to a parser.
+fn mutated(lines: Vec<String>) -> impl Strategy<Value = String> {
+    let pieces = select(vec![
+        "",
+        "\"",
+        "\\",
+        "{",
+        "}",
+        "[",
+        "]",
+        ",",
+        ":",
+        " ",
+        "\t",
+        "\n",
+        "0",
+        "-",
+        ".",
+        "µ",
+        "<",
+        ">",
+        "'",
+        "\\u",
+        "99999999999999999999",
+    ]);
+    (select(lines), prop::collection::vec((any::<Index>(), 0..3usize, pieces), 0..4)).prop_map(|(mut line, edits)| {
+        for (at, length, piece) in edits {
+            let start = line.floor_char_boundary(at.index(line.len() + 1));
+            line.replace_range(start..line.floor_char_boundary(start + length), piece);
+        }
+        line
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn block_size_and_worker_count_do_not_change_the_result(parts in prop::collection::vec(select(forms()), 1..5), block_bytes in 1..3000usize, workers in 1..5usize) {
+        let files = [("etcd.log".to_owned(), parts.concat().into_bytes())];
+        prop_assert_eq!(json(&read_in_blocks(&files, block_bytes, workers)), json(&read_in_blocks(&files, usize::MAX, 1)));
+    }
+
+    #[test]
+    fn file_order_does_not_change_the_result(order in Just((0..6).collect::<Vec<usize>>()).prop_shuffle(), workers in 1..4usize) {
+        let mut files: Vec<_> = logs_in("recordings/member-killed").into_iter().map(|(name, log)| (name, log.into_bytes())).collect();
+        files.extend([("copy.log".into(), files[0].1[3000..].to_vec()), ("other.log".into(), start(0, 1, 1).into()), ("paste".into(), read_apply(0, 200, "/a").into())]);
+        let shuffled: Vec<_> = order.iter().map(|&index| files[index].clone()).collect();
+        prop_assert_eq!(json(&read_in_blocks(&shuffled, 5000, workers)), json(&read_in_blocks(&files, usize::MAX, 1)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn the_scanner_agrees_with_serde_json(line in mutated(fixture_text("samples/slow-disk/m1.log").lines().map(String::from).collect())) {
+        let (mut scanned, mut parsed) = (Object::default(), Object::default());
+        if let Some(length) = scan::flat_object(&line, &mut scanned) {
+            prop_assert_eq!(parsed.read_with_serde(&line), Some(length));
+            prop_assert_eq!(scanned, parsed);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn bad_input_never_panics_and_every_line_is_accounted_for(text in mutated(forms())) {
+        let investigation = investigate(&[("etcd.log", &text)]);
+        prop_assert_eq!(line_counts(&json(&investigation)).iter().sum::<u64>(), text.split_inclusive('\n').count() as u64);
+        prop_assert!(export(&investigation, Format::Markdown, true).contains("Made with etcdscope"));
+    }
+}

@@ -1,0 +1,91 @@
+//! The one way in which tests read input and look at the result.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use etcdscope::Investigation;
+use etcdscope::input::Input;
+use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::report::{Export, Format};
+use etcdscope::store::text::NoDisk;
+use serde_json::Value;
+
+/// 2026-06-01.
+pub const TODAY: i64 = 1_780_272_000_000_000;
+
+pub fn fixture(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(path)
+}
+
+pub fn fixture_text(path: &str) -> String {
+    std::fs::read_to_string(fixture(path)).unwrap()
+}
+
+/// The logs in a folder of fixtures, by name.
+pub fn logs_in(folder: &str) -> Vec<(String, String)> {
+    let names = ["m1.log", "m2.log", "m3.log"].into_iter().filter(|name| fixture(folder).join(name).exists());
+    names.map(|name| (name.to_owned(), fixture_text(&format!("{folder}/{name}")))).collect()
+}
+
+pub fn investigate(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Investigation {
+    let mut investigation = Investigation::default();
+    for (path, bytes) in files {
+        investigation.read(path.as_ref(), Input::Seekable(Cursor::new(bytes.as_ref())), true);
+    }
+    let _ = investigation.analyse(TODAY);
+    investigation
+}
+
+pub fn export(investigation: &Investigation, format: Format, masks_names: bool) -> String {
+    let inquiry = Inquiry { investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    Explorer::default().export(&inquiry, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
+}
+
+pub fn json(investigation: &Investigation) -> Value {
+    serde_json::from_str(&export(investigation, Format::Json, false)).unwrap()
+}
+
+pub fn report_of(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Value {
+    json(&investigate(files))
+}
+
+pub fn report(text: impl AsRef<[u8]>) -> Value {
+    report_of(&[("etcd.log", text)])
+}
+
+/// The first cluster of a report.
+pub fn cluster(text: impl AsRef<[u8]>) -> Value {
+    report(text)["clusters"][0].take()
+}
+
+/// Lines as etcd, other, damaged and duplicate.
+pub fn line_counts(report: &Value) -> [u64; 4] {
+    let counts = ["etcd", "other", "damaged", "duplicate"].map(|kind| report["lines"][kind].as_u64().unwrap());
+    assert_eq!(report["lines"]["total"], counts.iter().sum::<u64>());
+    counts
+}
+
+/// What must be the same however a log was wrapped or split.
+pub fn essence(report: &Value) -> Value {
+    let of_cluster = |cluster: &Value| {
+        let parts = [
+            "/id",
+            "/members/0/id",
+            "/members/0/version",
+            "/requests/count",
+            "/requests/by_resource",
+            "/stalls",
+            "/terms",
+            "/incidents",
+        ];
+        parts.map(|pointer| cluster.pointer(pointer).cloned()).to_vec()
+    };
+    serde_json::json!([
+        report["messages"],
+        report["clusters"].as_array().unwrap().iter().map(of_cluster).collect::<Vec<_>>()
+    ])
+}
+
+pub fn mentions(value: &Value, text: &str) -> bool {
+    value.to_string().contains(text)
+}

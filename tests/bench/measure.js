@@ -1,0 +1,80 @@
+// Measurements of the built page.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+
+const PAGE = new URL("../../www/dist/index.html", import.meta.url).href;
+
+/** For each process of the browser, one of its memory figures in bytes. Only Linux has them. */
+function memory(pid, figure) {
+  if (!existsSync(`/proc/${pid}`)) return [];
+  const kilobytes = new RegExp(`${figure}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0;
+  const lists = readdirSync(`/proc/${pid}/task`).map((task) => `/proc/${pid}/task/${task}/children`);
+  const children = lists.filter(existsSync).flatMap((list) => readFileSync(list, "utf8").split(" ").filter(Boolean));
+  return [[pid, kilobytes * 1024], ...children.flatMap((child) => memory(child, figure))];
+}
+
+function watchLoad() {
+  window.loaded = new Promise((resolve) => {
+    addEventListener("change", () => {
+      const [main, start] = [document.querySelector("main"), performance.now()];
+      let [lastTick, longestFreeze] = [start, 0];
+      const ticking = setInterval(() => {
+        longestFreeze = Math.max(longestFreeze, performance.now() - lastTick);
+        lastTick = performance.now();
+      }, 20);
+      new MutationObserver(() => {
+        if (main.dataset.state === "reading") return;
+        clearInterval(ticking);
+        resolve({ state: main.dataset.state, seconds: (performance.now() - start) / 1000, longestFreeze });
+      }).observe(main, { attributeFilter: ["data-state"] });
+    }, { capture: true, once: true });
+  });
+}
+
+/** Loads the file into a new tab, which is left open. */
+export async function load(browser, path) {
+  const page = await browser.newPage();
+  await page.setViewport({ width: 1440, height: 900 });
+  await page.goto(PAGE);
+  // A user takes at least this long to pick a file, and the workers start meanwhile.
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  const before = new Map(memory(browser.process().pid, "VmRSS"));
+  await page.evaluate(watchLoad);
+  await (await page.$("[data-testid=file-input]")).uploadFile(path);
+  const { state, ...times } = await page.evaluate(() => window.loaded);
+  if (state !== "ready") throw new Error(`the page ended in the state ${state}`);
+  const addedBytes = () => Math.max(...memory(browser.process().pid, "VmHWM").map(([pid, peak]) => peak - (before.get(pid) ?? peak)));
+  return { page, ...times, addedBytes };
+}
+
+/** Runs in the page. Gives the milliseconds from each action until the engine has answered and the page is updated. */
+export async function interactions() {
+  const main = document.querySelector("main");
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const times = { zoom: [], view: [], filter: [], sort: [] };
+  const timed = async (kind, action) => {
+    let lastIdle;
+    const observer = new MutationObserver(() => {
+      lastIdle = performance.now();
+    });
+    observer.observe(main, { attributeFilter: ["data-busy"] });
+    const start = performance.now();
+    action();
+    do await pause(60);
+    while (main.dataset.busy === "true");
+    observer.disconnect();
+    times[kind]?.push((lastIdle ?? start) - start);
+  };
+  const press = (key) => () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const click = (selector, index = 0) => () => document.querySelectorAll(selector)[index].click();
+  await timed("wait", () => {});
+  for (let round = 0; round < 3; round++) for (const key of "23456871") await timed("view", press(key));
+  await timed("wait", press("2"));
+  for (const key of "wwwadwwwwwwwwwssssssssssss") await timed("zoom", press(key));
+  await timed("wait", press("x"));
+  for (let index = 0; index < 12; index++) {
+    await timed("filter", click(".long [title^=Filter]", index));
+    await timed("filter", click(".chip"));
+  }
+  for (let index = 0; index < 9; index++) await timed("sort", click(".long th button", index));
+  return times;
+}

@@ -1,0 +1,134 @@
+// The built page, as the tests drive it. Any uncaught error or refused request fails the test that caused it.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+export const PAGE = new URL("../../www/dist/index.html", import.meta.url);
+const COMMAND = join(import.meta.dirname, "../../target/release/etcdscope");
+export const VIEWS = ["Incidents", "Requests", "Resources", "Time spent", "Cluster", "Log", "Compare", "Sources"];
+
+export const fixture = (path) => join(import.meta.dirname, "../fixtures", path);
+
+export function logsIn(folder) {
+  const names = readdirSync(fixture(folder)).filter((name) => name.endsWith(".log"));
+  return names.map((name) => fixture(`${folder}/${name}`));
+}
+
+export function command(parameters, cwd) {
+  return execFileSync(COMMAND, parameters, { cwd, encoding: "utf8" });
+}
+
+class App {
+  constructor(page) {
+    this.page = page;
+    this.main = page.locator("main");
+    this.verdict = page.getByRole("region", { name: "Verdict" });
+    this.figures = page.getByRole("list", { name: "Figures" });
+    this.view = page.getByRole("tabpanel");
+    this.details = page.getByRole("complementary", { name: "Details" });
+    this.chips = page.getByRole("region", { name: "Filter" }).locator(".chip");
+    this.timeline = page.locator("[data-chart=timeline] canvas");
+  }
+
+  async settled() {
+    await expect(this.main).toHaveAttribute("data-state", "ready", { timeout: 60_000 });
+    await this.page.waitForFunction(async () => {
+      // An answer can mount a chart, which asks its own question a frame later.
+      for (let frame = 0; frame < 4; frame++) {
+        await new Promise(requestAnimationFrame);
+        if (document.querySelector("main").dataset.busy === "true") return false;
+      }
+      return true;
+    });
+  }
+
+  async pick(files) {
+    await this.page.getByTestId("file-input").setInputFiles(files);
+  }
+
+  async load(files) {
+    await this.pick(files);
+    await this.settled();
+  }
+
+  async paste(text) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  /** Files and folders on disk, dragged in from outside the browser. */
+  async drop(files) {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await browser.send("Input.dispatchDragEvent", { type, x: 30, y: 500, data });
+  }
+
+  async open(view) {
+    await this.page.getByRole("tab", { name: view }).click();
+    await this.settled();
+  }
+
+  async dragOnTimeline(fromShare, toShare) {
+    const { x, y, width } = await this.timeline.boundingBox();
+    await this.page.mouse.move(x + width * fromShare, y + 40);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width * toShare, y + 40, { steps: 3 });
+    await this.page.mouse.up();
+    await this.settled();
+  }
+
+  /** The cells of a table's body, each row by column heading. */
+  rows(title) {
+    return this.page.getByRole("table", { name: title }).evaluate((table) => {
+      const texts = (row) => [...row.cells].map((cell) => cell.textContent.trim());
+      const [head, ...body] = [...table.rows].map(texts);
+      return body.map((cells) => Object.fromEntries(head.map((label, index) => [label, cells[index]])));
+    });
+  }
+
+  async download(control) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), control.click()]);
+    return readFileSync(await download.path());
+  }
+
+  async exported(button, { isFiltered = false } = {}) {
+    await this.page.getByRole("button", { name: "Export" }).click();
+    if (isFiltered) await this.page.getByLabel("Only the current filter").check();
+    const bytes = await this.download(this.page.getByRole("button", { name: button }));
+    await this.page.keyboard.press("Escape");
+    return bytes.toString();
+  }
+
+  async report(options) {
+    return JSON.parse(await this.exported("Download JSON", options));
+  }
+}
+
+/** Runs in the page. The centres, as shares of the canvas, of the pixels that have a legend entry's colour. */
+export function pixelsOf(canvas, label) {
+  const entry = [...canvas.closest("figure").querySelectorAll(".legend > span")].find((it) => it.textContent === label);
+  const colour = getComputedStyle(entry.firstChild).backgroundColor.match(/\d+/g).map(Number);
+  const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const found = [];
+  for (let at = 0; at < width * height; at++) {
+    if (colour.every((level, channel) => Math.abs(data[4 * at + channel] - level) < 40))
+      found.push({ x: ((at % width) + 0.5) / width, y: (Math.floor(at / width) + 0.5) / height });
+  }
+  return found;
+}
+
+export const test = base.extend({
+  permissions: ["clipboard-read", "clipboard-write"],
+  expectsErrors: [false, { option: true }],
+  app: async ({ page, expectsErrors }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.goto(PAGE.href);
+    await use(new App(page));
+    if (!expectsErrors) expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,115 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { command, expect, fixture, logsIn, pixelsOf, test } from "./app.js";
+
+const SLOW_DISK = fixture("samples/slow-disk/m1.log");
+
+test("the empty page says what it does, that files stay, and how to get logs", async ({ app }) => {
+  await expect(app.main).toHaveAttribute("data-state", "empty");
+  for (const words of ["nothing is uploaded", "kubectl", "journalctl", "recordings of real etcd with injected faults"])
+    await expect(app.main).toContainText(words);
+});
+
+for (const [way, give] of Object.entries({
+  picked: (app) => app.pick(SLOW_DISK),
+  dropped: (app) => app.drop([SLOW_DISK]),
+  pasted: (app) => app.paste(readFileSync(SLOW_DISK, "utf8")),
+  sampled: (app) => app.page.getByRole("button", { name: "Slow disk" }).click(),
+})) {
+  test(`a ${way} log gives its figures and its plot`, async ({ app }) => {
+    await give(app);
+    await app.settled();
+    await expect(app.verdict).toContainText("A slow disk on m1");
+    await expect(app.figures.getByRole("listitem")).toHaveText(["X slow requests", "X stalls", "X stalled", "X slowest"]);
+    for (const kind of ["read", "write"]) expect((await app.timeline.evaluate(pixelsOf, kind)).length).toBeGreaterThan(50);
+  });
+}
+
+test("the page and the command give the same report", async ({ app }) => {
+  const logs = logsIn("samples/showcase");
+  await app.load(logs);
+  const printed = command(["--format", "json", ...logs.map((log) => basename(log))], fixture("samples/showcase"));
+  expect(await app.report()).toEqual(JSON.parse(printed));
+});
+
+test("files added later join their cluster, and another cluster stays apart", async ({ app, page }) => {
+  const [first, ...others] = logsIn("samples/showcase");
+  await app.load(first);
+  await expect(app.verdict).toContainText("Logs of 1 of 3 members");
+  await app.load([...others, SLOW_DISK]);
+  const clusters = page.getByRole("combobox", { name: "Cluster" });
+  await expect(clusters.getByRole("option")).toHaveCount(2);
+  const counts = [];
+  for (const index of [0, 1]) {
+    await clusters.selectOption({ index });
+    await app.settled();
+    counts.push(Number.parseInt(await app.figures.innerText(), 10));
+  }
+  expect(counts.sort()).toEqual([0, 0]);
+});
+
+test("input with no etcd record gets a message, and what was loaded stays", async ({ app, page }) => {
+  await app.paste("hello\nworld\n");
+  await expect(app.main).toHaveAttribute("data-state", "failed");
+  await expect(page.getByRole("alert")).toContainText("No etcd record was found in 2 lines");
+  await app.load(SLOW_DISK);
+  const before = await app.report();
+  await app.paste("hello\nagain\n");
+  await expect(page.getByRole("alert")).toContainText("What was loaded before is unchanged");
+  await app.settled();
+  expect(await app.report()).toEqual(before);
+});
+
+/** Lays the showcase out as a must-gather does, with one member's log rotated and an overlap between the parts. */
+function mustGather(root) {
+  const write = (path, bytes) => {
+    mkdirSync(join(root, path, ".."), { recursive: true });
+    writeFileSync(join(root, path), bytes);
+  };
+  const logs = (member) => `quay-io-image/namespaces/openshift-etcd/pods/etcd-${member}/etcd/etcd/logs`;
+  const [m1, m2, m3] = logsIn("samples/showcase").map((log) => readFileSync(log, "utf8").split(/(?<=\n)/));
+  const stamped = (lines) => lines.map((line) => `${JSON.parse(line).ts} ${line}`).join("");
+  write(`${logs("m1")}/current.log`, stamped(m1));
+  write(`${logs("m2")}/rotated/0.log.20260101-000000.gz`, gzipSync(stamped(m2.slice(0, 200))));
+  write(`${logs("m2")}/current.log`, stamped(m2.slice(190)));
+  write(`${logs("m3")}/current.log`, stamped(m3));
+  write(`${logs("m3")}/previous.log`, "");
+  write("quay-io-image/namespaces/openshift-etcd/core/pods.yaml", "kind: PodList\nitems: []\n");
+  write("quay-io-image/etcd_info/snapshot.db", Buffer.from(Array.from({ length: 9000 }, (_, byte) => byte)));
+  return root;
+}
+
+for (const [way, give] of Object.entries({
+  "a nested archive": (app, folder) => {
+    execFileSync("tar", ["-czf", "inner.tar.gz", basename(folder)], { cwd: join(folder, "..") });
+    execFileSync("tar", ["-cf", "case.tar", "inner.tar.gz"], { cwd: join(folder, "..") });
+    return app.pick(join(folder, "../case.tar"));
+  },
+  "a picked folder": (app, folder) => app.page.getByTestId("folder-input").setInputFiles(folder),
+  "a dropped folder": (app, folder) => app.drop([folder]),
+})) {
+  test(`a must-gather as ${way} gives the result of the clean logs`, async ({ app }, info) => {
+    await give(app, mustGather(info.outputPath("must-gather")));
+    await app.settled();
+    const [report, clean] = [await app.report(), JSON.parse(command(["--format", "json", fixture("samples/showcase")]))];
+    expect(report.lines).toEqual({ total: 966, etcd: 954, other: 2, damaged: 0, duplicate: 10 });
+    expect(report.messages).toEqual(clean.messages);
+    expect(report.clusters.map(({ incidents }) => incidents)).toEqual([clean.clusters[0].incidents]);
+    await app.open("Sources");
+    const row = (name) => app.view.getByRole("row", { name });
+    await expect(row("snapshot.db")).toContainText("Skipped: it is not text");
+    await expect(row("0.log.20260101-000000.gz")).toContainText("m2");
+  });
+}
+
+test("a damaged line is shown in the page, and only its number in the report", async ({ app }) => {
+  await app.paste(`${readFileSync(SLOW_DISK, "utf8")}{"level":"warn","msg":"apply request took too long","took":"cut-he`);
+  await app.settled();
+  await app.open("Sources");
+  await expect(app.view.locator(".lines")).toContainText("cut-he");
+  const report = await app.report();
+  expect(report.sources[0].damaged_lines).toEqual([206]);
+  expect(JSON.stringify(report)).not.toContain("cut-he");
+});

@@ -1,0 +1,128 @@
+import { readFileSync } from "node:fs";
+import { expect, fixture, logsIn, pixelsOf, test } from "./app.js";
+
+const SHOWCASE = logsIn("samples/showcase");
+const sum = (rows, column) => rows.reduce((total, row) => total + Number(row[column]), 0);
+
+test("from the verdict to the raw line that proves it", async ({ app, page }) => {
+  const logs = logsIn("recordings/disk-long-stalls-3.4");
+  await app.load(logs);
+  await expect(app.verdict).toContainText("A slow disk on m3");
+  await page.getByRole("button", { name: "Why ▸" }).click();
+  await app.view.getByRole("button", { name: "Show the line" }).first().click();
+  const line = app.details.locator(".line.subject");
+  await expect(line).toContainText("slow fdatasync");
+  const number = Number(await line.locator("span").innerText());
+  expect(await line.locator("code").textContent()).toBe(readFileSync(logs[2], "utf8").split("\n")[number - 1]);
+});
+
+test("the resource and the client behind the expensive read", async ({ app, page }) => {
+  await page.getByRole("button", { name: "Three faults" }).click();
+  await app.settled();
+  await app.open("Resources");
+  expect((await app.rows("Slow requests by resource"))[0]).toMatchObject({ Resource: "replicasets", Operation: "list", Count: "X" });
+  await app.view.getByRole("button", { name: "replicasets" }).first().click();
+  await expect(app.chips).toHaveText(["resource replicasets ×"]);
+  await app.view.getByRole("button", { name: "Client" }).click();
+  await app.settled();
+  expect((await app.rows("Slow requests by client"))[0].Client).toBe("127.0.0.1:52618");
+});
+
+test("two runs side by side", async ({ app }) => {
+  await app.load([...logsIn("samples/quiet"), ...logsIn("samples/slow-disk")]);
+  await app.open("Compare");
+  const sides = await app.rows("Side by side");
+  expect(sides.map((side) => [side["Slow requests"], side.Severity, side.Causes]).sort()).toEqual([["0", "none", ""], ["X", "mild", "disk"]]);
+  const slow = sides.find((side) => side.Severity === "mild");
+  await expect(app.view).toContainText(`${slow.Side} was worst`);
+  expect((await app.view.locator("canvas").evaluate(pixelsOf, slow.Side)).length).toBeGreaterThan(200);
+  await expect(app.view.getByRole("table", { name: "Differences in configuration" })).toBeVisible();
+});
+
+test("a drag narrows every view alike, and Back undoes it", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  const everything = await app.figures.innerText();
+  await app.dragOnTimeline(0.42, 0.66);
+  await expect(app.chips).toHaveCount(1);
+  const [cluster] = (await app.report({ isFiltered: true })).clusters;
+  const { count } = cluster.requests;
+  expect(count).toBe(0);
+  await expect(app.figures).toContainText(`${count} slow requests`);
+  await expect(app.timeline).toHaveAccessibleName(new RegExp(`${count} slow requests`));
+  await expect(app.view.locator(".finding > summary")).toHaveText([/expensive read/]);
+  await app.open("Requests");
+  await expect(app.view).toContainText(`${count} slow requests.`);
+  await app.open("Resources");
+  expect(sum(await app.rows("Slow requests by resource"), "Count")).toBe(count);
+  await app.open("Time spent");
+  await expect(app.view.locator("[data-chart=histogram] canvas")).toHaveAccessibleName(new RegExp(`Of the ${count} logged`));
+  await app.open("Compare");
+  expect(sum(await app.rows("Side by side"), "Slow requests")).toBe(count);
+  await app.open("Log");
+  const messages = await app.rows("Messages");
+  expect(messages.find(({ Message }) => Message === "slow apply").Count).toBe("X");
+  await expect(app.view).toContainText(`${sum(messages, "Count")} records.`);
+  await page.goBack();
+  await expect(app.chips).toHaveCount(0);
+  await expect(app.figures).toHaveText(everything, { useInnerText: true });
+});
+
+test("choosing an incident zooms to it", async ({ app }) => {
+  await app.load(SHOWCASE);
+  await app.view.getByRole("table").first().getByRole("button").first().click();
+  await expect(app.chips).toHaveCount(1);
+  await expect(app.view.locator(".finding")).toHaveCount(1);
+});
+
+test("a point on the plot opens to its steps, its raw lines and its stall", async ({ app, page }) => {
+  await app.load(fixture("samples/slow-disk/m1.log"));
+  const { x, y, width, height } = await app.timeline.boundingBox();
+  const [highest] = await app.timeline.evaluate(pixelsOf, "write");
+  await page.mouse.move(x + highest.x * width, y + highest.y * height);
+  await expect(page.locator(".tip")).toContainText("X ms");
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(app.details.getByRole("heading", { level: 2 })).toContainText("took X ms");
+  await expect(app.details.locator("[data-chart=waterfall] canvas")).toHaveAccessibleName(/process raft request: \d+ ms/);
+  await expect(app.details.locator(".line.subject").first()).toContainText("trace[");
+  await expect(app.details).toContainText("Its stall:");
+});
+
+test("filters combine as chips, and none reaches the URL", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  const address = page.url();
+  await page.getByRole("combobox", { name: "Filter by member" }).selectOption("m3");
+  await page.getByRole("spinbutton").fill("300");
+  await page.getByRole("searchbox").fill("REPLICASETS");
+  await page.keyboard.press("Enter");
+  await expect(app.chips).toHaveCount(3);
+  await app.open("Requests");
+  const rows = await app.rows("Slow requests");
+  expect(rows.length).toBe(0);
+  for (const row of rows) expect(row).toMatchObject({ Member: "m3", Resource: "replicasets" });
+  expect(page.url()).toBe(address);
+  expect(await page.evaluate(() => typeof history.state)).toBe("number");
+  await app.chips.filter({ hasText: "member" }).click();
+  await expect(app.chips).toHaveCount(2);
+});
+
+test("the keyboard alone zooms, changes view and opens a request", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Zoom in");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await page.keyboard.press("w");
+  await expect(app.chips).toHaveCount(1);
+  await page.keyboard.press("0");
+  await expect(app.chips).toHaveCount(0);
+  await page.getByRole("tab", { name: "Incidents" }).focus();
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Requests" })).toHaveAttribute("aria-selected", "true");
+  await app.settled();
+  const durations = (await app.rows("Slow requests")).map(({ Duration }) => Duration);
+  for (const key of ["Tab", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await expect(app.details.getByRole("heading", { level: 2 })).toContainText(`took ${durations[1]}`);
+  await page.keyboard.press("Escape");
+  await expect(app.details).toHaveCount(0);
+});

@@ -1,0 +1,105 @@
+// What only a large log shows, and what happens when reading is cut short.
+import { appendFileSync, copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { grow } from "../bench/grow.js";
+import { command, expect, fixture, pixelsOf, test } from "./app.js";
+
+const folder = mkdtempSync(join(tmpdir(), "etcdscope-"));
+const LARGE = join(folder, "large.log");
+test.beforeAll(() => grow(LARGE, 100));
+test.afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Runs in the page. Holds back the `count`th job or call of that kind to a worker, as `window.held`. */
+function interceptMessage([kind, count]) {
+  const send = Worker.prototype.postMessage;
+  let seen = 0;
+  Worker.prototype.postMessage = function (message, transfer) {
+    if ((message.job ?? message.method) !== kind || ++seen !== count) return send.call(this, message, transfer);
+    window.held = { message, send: (replacement) => send.call(this, replacement) };
+  };
+}
+
+async function holdAt(app, kind, count, file = LARGE) {
+  await app.page.evaluate(interceptMessage, [kind, count]);
+  await app.pick(file);
+  await app.page.waitForFunction(() => window.held);
+}
+
+async function expectPartial(app, reason) {
+  await app.settled();
+  await expect(app.verdict).toContainText(reason);
+  const [cluster] = (await app.report()).clusters;
+  expect(cluster.verdict.complete).toBe(false);
+  expect(cluster.requests.count).toBeGreaterThan(1000);
+}
+
+test("100 MB gives the command's report, a density plot, and its last line", async ({ app, page }) => {
+  await app.load(LARGE);
+  expect(await app.report()).toEqual(JSON.parse(command(["--format", "json", "large.log"], folder)));
+  await expect(app.timeline).toHaveAccessibleName(/denser/);
+  expect((await app.timeline.evaluate(pixelsOf, "read")).length).toBeGreaterThan(1000);
+  await app.open("Log");
+  await app.view.locator(".long .scrolls").press("End");
+  const lastLine = readFileSync(LARGE, "utf8").slice(-5000).trim().split("\n").at(-1);
+  await expect(app.details.locator(".line").last()).toContainText(lastLine);
+  expect(await page.getByRole("row").count()).toBeLessThan(150);
+});
+
+test("Cancel keeps what was read, marked as partial", async ({ app, page }) => {
+  await holdAt(app, "range", 10);
+  await expect(page.getByRole("status")).toContainText(/Reading \d+ of 100 MB/);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expectPartial(app, "reading was cancelled");
+});
+
+test("a search shows its progress, and cancelling it changes nothing", async ({ app, page }) => {
+  await app.load(LARGE);
+  await page.evaluate(interceptMessage, ["search", 3]);
+  await page.getByRole("searchbox").fill("leases");
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => window.held);
+  expect(await page.getByRole("progressbar", { name: "Searching" }).evaluate((bar) => bar.value)).toBeGreaterThan(0.1);
+  await page.getByRole("button", { name: "Cancel search" }).click();
+  await page.evaluate(() => held.send(held.message));
+  await app.open("Requests");
+  await expect(app.chips).toHaveCount(0);
+});
+
+test("a file that changes while it is read is partial", async ({ app, page }) => {
+  const changing = join(folder, "changing.log");
+  copyFileSync(LARGE, changing);
+  await holdAt(app, "range", 10, changing);
+  appendFileSync(changing, "more\n");
+  await page.evaluate(() => held.send(held.message));
+  await expectPartial(app, "changed on disk");
+});
+
+test("a file that changes later keeps its results, and says that its lines are gone", async ({ app }) => {
+  const changing = join(folder, "small.log");
+  copyFileSync(fixture("samples/slow-disk/m1.log"), changing);
+  await app.load(changing);
+  await expect.poll(async () => {
+    appendFileSync(changing, "more\n");
+    await app.open("Sources");
+    await app.open("Log");
+    return app.view.innerText();
+  }).toContain("its file has changed");
+  await expect(app.verdict).toContainText("A slow disk on m1");
+});
+
+test.describe("when a worker dies", () => {
+  test.use({ expectsErrors: true });
+
+  test("a parser's death leaves what was read", async ({ app, page }) => {
+    await holdAt(app, "range", 10);
+    await page.evaluate(() => held.send({ job: "packed", packed: new Uint8Array([9, 0, 0, 0, 255]) }));
+    await expectPartial(app, "a worker failed");
+  });
+
+  test("the engine's death gives the first part of the log again", async ({ app, page }) => {
+    await holdAt(app, "analyse", 1);
+    await page.evaluate(() => held.send({ method: "add", parameters: [0, 0, new Uint8Array(1)] }));
+    await expectPartial(app, "ran out of memory");
+  });
+});

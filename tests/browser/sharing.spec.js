@@ -1,0 +1,106 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
+import { command, expect, fixture, logsIn, PAGE, test, VIEWS } from "./app.js";
+
+const SHOWCASE = logsIn("samples/showcase");
+
+/** Serves the page on loopback under a sub-path, as GitHub Pages does, and notes every request. */
+const hosted = test.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const requests = [];
+    const server = createServer(({ url }, response) => {
+      requests.push(url);
+      response.writeHead(200, { "content-type": "text/html" }).end(readFileSync(PAGE));
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    await use({ url: `http://127.0.0.1:${server.address().port}/etcdscope/`, requests });
+    server.close().closeAllConnections();
+  },
+});
+
+hosted("from load to export no request is made and nothing is stored", async ({ app, page, context, site }) => {
+  const seen = [];
+  context.on("request", (request) => seen.push(request.url()));
+  await page.goto(site.url);
+  await app.load(SHOWCASE);
+  for (const view of VIEWS) await app.open(view);
+  await app.dragOnTimeline(0.2, 0.6);
+  await app.report();
+  expect(site.requests).toEqual(["/etcdscope/"]);
+  expect(seen.filter((url) => !/^(blob|data):/.test(url))).toEqual([site.url]);
+  const stored = await page.evaluate(async () => [
+    localStorage.length + sessionStorage.length + document.cookie.length,
+    (await indexedDB.databases()).length + (await caches.keys()).length,
+    (await navigator.storage.estimate()).usage,
+  ]);
+  expect(stored).toEqual([0, 0, 0]);
+});
+
+hosted.describe(() => {
+  hosted.use({ expectsErrors: true });
+
+  hosted("the policy stops the page and its workers from reaching even their own site", async ({ app, page, site }) => {
+    await page.goto(site.url);
+    await app.load(SHOWCASE);
+    const engine = page.workers().at(0);
+    const attempt = (url) => fetch(url).then(() => "sent", () => "refused");
+    expect([await page.evaluate(attempt, site.url), await engine.evaluate(attempt, site.url)]).toEqual(["refused", "refused"]);
+    expect(site.requests).toEqual(["/etcdscope/"]);
+  });
+});
+
+hosted("the hosted page offers itself as one file that works from disk", async ({ app, page, site }, info) => {
+  await page.goto(site.url);
+  writeFileSync(info.outputPath("saved.html"), await app.download(page.getByRole("link", { name: "Download this page" })));
+  await page.goto(pathToFileURL(info.outputPath("saved.html")).href);
+  await page.getByRole("button", { name: "Quiet cluster" }).click();
+  await expect(app.verdict).toContainText("Nothing slow was logged");
+});
+
+test("the ticket is previewed, masked until the user says otherwise, and copied", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  await page.getByRole("button", { name: "Export" }).click();
+  const preview = page.locator(".preview");
+  await expect(preview).toContainText("replicasets");
+  await expect(preview).not.toContainText("127.0.0.1");
+  await page.getByRole("button", { name: "Copy ticket" }).click();
+  const printed = command(["--format", "markdown", ...SHOWCASE.map((log) => basename(log))], fixture("samples/showcase"));
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(printed);
+  await page.getByLabel("Mask addresses and names").uncheck();
+  await expect(preview).toContainText("127.0.0.1:52618");
+});
+
+test("CSV holds every request, or those of the filter", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  await page.getByRole("combobox", { name: "Filter by member" }).selectOption("m1");
+  const members = async (isFiltered) =>
+    (await app.exported("Download CSV", { isFiltered })).trim().split("\n").slice(1).map((row) => row.split(",")[1]);
+  const all = await members(false);
+  expect(all.length).toBe(0);
+  expect(await members(true)).toEqual(all.filter((member) => member === '"m1"'));
+});
+
+test("a chart saves as PNG, and as SVG with its title and legend", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  const saved = (format) => app.download(page.locator("[data-chart=timeline]").getByRole("button", { name: format }));
+  const svg = (await saved("SVG")).toString();
+  for (const words of ["<svg", "Latency, ", "read", "write", "disk incident"]) expect(svg).toContain(words);
+  const png = await saved("PNG");
+  expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 2400, 960]);
+  expect(png.length).toBeGreaterThan(20_000);
+});
+
+test("markup in a log stays text in every view", async ({ app, page }) => {
+  const markup = "<img src=x>`<b>";
+  const log = readFileSync(fixture("samples/slow-disk/m1.log"), "utf8");
+  await app.paste(log.replaceAll('"m1"', `"${markup}"`).replaceAll("/default/", "/<b>/"));
+  await app.settled();
+  await expect(app.verdict).toContainText("<img src=x>");
+  for (const view of VIEWS) {
+    await app.open(view);
+    await expect(page.locator("img[src=x], b:not([aria-hidden])")).toHaveCount(0);
+  }
+});

@@ -1,0 +1,14 @@
+//! Durations and timestamps stay within the range in which sums of them cannot overflow.
+#![no_main]
+
+use etcdscope::format::{duration, timestamp};
+use etcdscope::time::{YEAR, rfc3339};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    for micros in [duration::parse(text), duration::parse_seconds(text)].into_iter().flatten() {
+        assert!(micros.abs() <= YEAR);
+    }
+    if let Some(stamp) = timestamp::parse(text) {
+        assert_eq!(timestamp::parse(&rfc3339(stamp.micros)).map(|again| again.micros), Some(stamp.micros));
+    }
+});

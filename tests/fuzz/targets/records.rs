@@ -1,0 +1,24 @@
+//! Any bytes as a log: the records are found, analysed and exported, and every line is accounted for.
+#![no_main]
+
+use std::io::Cursor;
+
+use etcdscope::Investigation;
+use etcdscope::input::{Input, is_plain_text};
+use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::report::{Export, Format};
+use etcdscope::store::text::NoDisk;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut investigation = Investigation::default();
+    investigation.read("etcd.log", Input::Seekable(Cursor::new(bytes)), true);
+    let _ = investigation.analyse(1_800_000_000_000_000);
+    if is_plain_text(bytes) {
+        let lines = investigation.analysis.tally.lines(&investigation.store);
+        let total = bytes.split_inclusive(|&byte| byte == b'\n').count() as u64;
+        assert_eq!(lines.etcd + lines.other + lines.damaged + lines.duplicate, total);
+    }
+    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    let export = Export { format: Format::Markdown, is_filtered: false, is_one_cluster: false, masks_names: true };
+    assert!(!Explorer::default().export(&inquiry, &export).contains('\x1b'));
+});
