@@ -1,15 +1,12 @@
-//! The three messages that time a request, and the read loop's trace. They are most of any large log.
+//! Finds the values of the three messages that time a request, and of the read loop's trace, in any encoding.
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
-
+use super::Unreadable;
 use super::call::{Method, Outcome, Verb};
-use super::request_text::{self, RequestText};
-use super::{Unreadable, step};
+use super::timing::{Stats, Timing};
 use crate::format::json::{Fields, Value};
-use crate::format::{Encoding, Entry, duration, leading_number, position, quoting};
-use crate::time::Micros;
+use crate::format::{Encoding, Entry, duration, leading_number, quoting};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timer {
@@ -21,29 +18,6 @@ pub enum Timer {
     ReadLoop,
     /// `request stats` (etcdserver/api/v3rpc/interceptor.go, from 3.5).
     Stats,
-}
-
-/// What one such record says.
-#[derive(Debug, Default)]
-pub struct Timing<'a> {
-    pub duration: Micros,
-    /// Absent if the interval ends at the record's own time.
-    pub start: Option<Micros>,
-    pub threshold: Option<Micros>,
-    pub method: Method,
-    pub verb: Verb,
-    pub outcome: Outcome,
-    pub key: Cow<'a, str>,
-    pub range_end: Cow<'a, str>,
-    /// The user in a slow apply, the client's address in request stats.
-    pub caller: Cow<'a, str>,
-    /// Of the response for a read, of the request for a write.
-    pub bytes: u64,
-    pub keys: u64,
-    pub limit: u64,
-    pub revision: u64,
-    /// An index in [`step::STEPS`], and the step's duration.
-    pub steps: SmallVec<[(u8, Micros); 6]>,
 }
 
 pub fn timer_of(entry: &Entry) -> Option<Timer> {
@@ -65,7 +39,7 @@ pub fn timer_of(entry: &Entry) -> Option<Timer> {
 }
 
 #[inline(always)]
-fn timer_of_operation(operation: &str) -> Timer {
+pub(super) fn timer_of_operation(operation: &str) -> Timer {
     match operation {
         "transaction" => Timer::Trace(Method::Txn),
         "range" => Timer::Trace(Method::Range),
@@ -95,34 +69,6 @@ pub fn read<'a>(
 
 fn required<T>(value: Option<T>) -> Result<T, Unreadable> {
     value.ok_or(Unreadable::Damaged)
-}
-
-impl<'a> Timing<'a> {
-    fn describe(&mut self, request: RequestText<'a>) {
-        (self.method, self.verb, self.limit, self.bytes) =
-            (request.method, request.verb, request.limit, request.value_bytes);
-        self.key = quoting::unescape(request.key);
-        self.range_end = quoting::unescape(request.range_end);
-        self.caller = quoting::unescape(request.user);
-    }
-
-    fn describe_applied(&mut self, is_read: bool, request: &'a str, response: &str) -> Result<(), Unreadable> {
-        self.describe(request_text::parse(request, if is_read { Method::Range } else { Method::Other })?);
-        if is_read && self.method == Method::Txn {
-            self.verb = Verb::ReadTxn;
-        }
-        if self.verb.is_read() {
-            for token in request_text::Tokens(response) {
-                let request_text::Token::Field { name, value } = token else { continue };
-                match (name, leading_number(value)) {
-                    ("range_response_count", Some((keys, _))) => self.keys = self.keys.saturating_add(keys),
-                    ("size", Some((bytes, _))) => self.bytes = bytes,
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
 fn slow_apply<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Result<(), Unreadable> {
@@ -169,29 +115,15 @@ fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut T
     timing.duration = required(fields.get("time spent").and_then(Value::duration))?;
     timing.start = Some(required(fields.get("start time").and_then(Value::stamp))?.micros);
     let full_method = required(fields.get("response type"))?.text();
-    let method = match &full_method[full_method.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..] {
-        "Range" => Method::Range,
-        "Txn" => Method::Txn,
-        "Put" => Method::Put,
-        "DeleteRange" => Method::DeleteRange,
-        "Compact" => Method::Compact,
-        "LeaseGrant" => Method::LeaseGrant,
-        "LeaseRevoke" => Method::LeaseRevoke,
-        "Alarm" => Method::Alarm,
-        "Defragment" => Method::Defragment,
-        _ if full_method.contains(".Auth/") => Method::Auth,
-        _ => Method::Other,
-    };
-    let content = fields.get("request content").map_or("", |content| content.text_but_for_quotes(scratch));
-    timing.describe(request_text::parse(content, method)?);
-    timing.caller = fields.get("remote").map(Value::text).unwrap_or_default();
     let number = |name| fields.get(name).and_then(Value::number);
-    let response_bytes = number("response size");
-    timing.keys = number("response count").unwrap_or(0);
-    timing.bytes = if method == Method::Range { response_bytes } else { number("request size") }.unwrap_or(0);
-    // Every real response has a header. Methods that are not measured give -1.
-    timing.outcome = if response_bytes == Some(0) { Outcome::Failed } else { Outcome::Done };
-    Ok(())
+    timing.describe_answered(Stats {
+        remote: fields.get("remote").map(Value::text).unwrap_or_default(),
+        full_method: &full_method,
+        request_bytes: number("request size"),
+        response_keys: number("response count"),
+        response_bytes: number("response size"),
+        content: fields.get("request content").map_or("", |content| content.text_but_for_quotes(scratch)),
+    })
 }
 
 #[inline(always)]
@@ -201,27 +133,12 @@ fn interval(fields: Fields, timing: &mut Timing) -> Option<()> {
     Some(())
 }
 
-/// `[trace[N] ]'name' {fields} (duration: 1ms)`
-#[inline(always)]
-fn add_step(step: &str, timing: &mut Timing) -> Option<()> {
-    let name = step[step.bytes().position(|byte| byte == b'\'')? + 1..].strip_suffix(')')?;
-    let (before, took) = name.split_at(name.bytes().rposition(|byte| byte == b' ')?);
-    timing.steps.push((step::kind_at_start(name), duration::parse(&took[1..])?.max(0)));
-    // A transaction names its key only in the steps of the puts and ranges inside it.
-    if before.ends_with("; } (duration:") && timing.key.is_empty() {
-        let key = between(before, " key:", "; req_size:").or_else(|| between(before, " range_begin:", "; range_end:"));
-        timing.key = key.unwrap_or_default().to_owned().into();
-    }
-    Some(())
-}
-
 fn trace<'a>(method: Method, fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Option<()> {
     interval(fields, timing)?;
     let mut is_whole = true;
     if let Some(steps) = fields.get("steps") {
-        steps.for_each(|step| is_whole &= add_step(&step.text(), timing).is_some());
+        steps.for_each(|step| is_whole &= timing.add_step(&step.text()).is_some());
     }
-    (timing.method, timing.verb) = (method, method.verb());
     let detail = match fields.get("detail").filter(|_| is_whole)?.text() {
         Cow::Borrowed(detail) => detail,
         Cow::Owned(unescaped) => {
@@ -229,55 +146,5 @@ fn trace<'a>(method: Method, fields: Fields<'a>, scratch: &'a mut String, timing
             scratch
         }
     };
-    let mut detail = Detail(detail.strip_suffix("; }").unwrap_or(detail));
-    match method {
-        Method::Txn => {
-            // A put inside the transaction adds the revision before the count.
-            timing.revision = detail
-                .pop("response_revision")
-                .or_else(|| {
-                    detail.pop("number_of_response")?;
-                    detail.pop("response_revision")
-                })
-                .unwrap_or(0);
-            timing.verb = if detail.0.starts_with("{read_only:true") { Verb::ReadTxn } else { Verb::Txn };
-        }
-        Method::Range => {
-            let revision = detail.pop("response_revision");
-            (timing.revision, timing.keys) = (revision.unwrap_or(0), detail.pop("response_count").unwrap_or(0));
-            let range = detail.0.strip_prefix("{range_begin:")?;
-            let (key, range_end) = match range.strip_suffix("; range_end:") {
-                Some(key) => (key, ""),
-                None => memchr::memmem::rfind(range.as_bytes(), b"; range_end:")
-                    .map(|at| (&range[..at], &range[at + "; range_end:".len()..]))?,
-            };
-            (timing.key, timing.range_end) = (key.into(), range_end.into());
-            timing.verb = if range_end.is_empty() { Verb::Get } else { Verb::List };
-            timing.outcome = if revision.is_some() { Outcome::Done } else { Outcome::Failed };
-        }
-        Method::Put => {
-            timing.revision = detail.pop("response_revision").unwrap_or(0);
-            timing.bytes = detail.pop("req_size").unwrap_or(0);
-            timing.key = detail.0.strip_prefix("{key:").unwrap_or_default().into();
-        }
-        _ => {}
-    }
-    Some(())
-}
-
-fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
-    text[position(text, before)? + before.len()..].rsplit_once(after).map(|(value, _)| value)
-}
-
-/// A trace's `{k:v; k:v`, read from the end because the keys at its start are not escaped.
-struct Detail<'a>(&'a str);
-
-impl Detail<'_> {
-    #[inline(always)]
-    fn pop(&mut self, name: &str) -> Option<u64> {
-        let digits = self.0.bytes().rev().take_while(u8::is_ascii_digit).count();
-        let (before, number) = self.0.split_at(self.0.len() - digits);
-        self.0 = before.strip_suffix(':')?.strip_suffix(name)?.strip_suffix("; ")?;
-        leading_number(number).map(|(number, _)| number)
-    }
+    timing.describe_traced(method, detail)
 }

@@ -5,11 +5,13 @@ pub mod catalogue;
 pub mod event;
 pub mod keys;
 pub mod latency;
+pub mod layout;
 pub mod ownership;
 mod pattern;
 pub mod request_text;
 pub mod settings;
 pub mod step;
+pub mod timing;
 
 use std::fmt;
 

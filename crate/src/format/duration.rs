@@ -14,6 +14,7 @@ pub fn parse(text: &str) -> Option<Micros> {
     loop {
         let (whole, after) = leading_number(rest).filter(|(whole, _)| *whole <= LARGEST_NUMBER)?;
         let (billionths, after) = after.strip_prefix('.').map_or(Some((0, after)), fraction)?;
+        let billionths = u64::from(billionths);
         let (whole_nanos, fraction_nanos, unit_length) = match after.as_bytes() {
             [b'm', b's', ..] => (1_000_000, billionths / 1000, 2),
             [b's', ..] => (1_000_000_000, billionths, 1),
@@ -40,14 +41,14 @@ fn is_micro_sign(sign: &[u8]) -> bool {
 
 /// The digits after a decimal point in billionths, and the rest.
 #[inline(always)]
-pub(super) fn fraction(text: &str) -> Option<(u64, &str)> {
+pub(super) fn fraction(text: &str) -> Option<(u32, &str)> {
     const SCALES: [u32; 10] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
     let (mut digits, mut length) = (0u32, 0);
     while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length) {
         digits = if length < 9 { digits * 10 + u32::from(digit - b'0') } else { digits };
         length += 1;
     }
-    (length > 0).then(|| ((digits * SCALES[length.min(9)]).into(), &text[length..]))
+    (length > 0).then(|| (digits * SCALES[length.min(9)], &text[length..]))
 }
 
 pub fn parse_seconds(number: &str) -> Option<Micros> {

@@ -17,6 +17,26 @@ pub fn continues(previous: &[u8], line: &[u8]) -> bool {
     is_partial(previous) || continues_json(previous, line) || is_stack_line(line)
 }
 
+/// Splits text at line breaks into groups, each with its number of lines. The last line break is left out.
+pub fn split(text: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
+    let unterminated = (text.last().is_some_and(|&last| last != b'\n')).then_some(text.len());
+    let mut ends = memchr::memchr_iter(b'\n', text).chain(unterminated);
+    let mut next_line = ends.next().map(|end| 0..end);
+    std::iter::from_fn(move || {
+        let mut line = next_line.take()?;
+        let (start, mut count) = (line.start, 1);
+        for end in ends.by_ref() {
+            let following = line.end + 1..end;
+            if !continues(&text[line.clone()], &text[following.clone()]) {
+                next_line = Some(following);
+                break;
+            }
+            (line, count) = (following, count + 1);
+        }
+        Some((start..line.end, count))
+    })
+}
+
 /// Container runtimes split a line every 16 KiB.
 pub(super) fn is_partial(line: &[u8]) -> bool {
     runtime_piece(line).is_some_and(|piece| piece.is_partial)

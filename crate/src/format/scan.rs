@@ -6,6 +6,9 @@
 use wide::u8x16;
 
 use super::json::{Escapes, Object, Value};
+use super::timestamp::Clock;
+use super::{duration, leading_number};
+use crate::time::Micros;
 
 /// The next quote, backslash or control character.
 #[inline(always)]
@@ -100,5 +103,66 @@ pub fn flat_object<'a>(text: &'a str, object: &mut Object<'a>) -> Option<usize> 
             b'}' => return Some(end + 1),
             _ => return None,
         }
+    }
+}
+
+/// Reads a line whose layout the caller knows. A method that gives `None` has not moved if it is [`Self::skip`].
+pub struct Cursor<'a>(&'a str);
+
+impl<'a> Cursor<'a> {
+    pub fn new(line: &'a str) -> Self {
+        Self(line)
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, literal: &str) -> Option<&mut Self> {
+        self.0 = self.0.strip_prefix(literal)?;
+        Some(self)
+    }
+
+    /// The content up to the closing quote, if it has no escape.
+    #[inline(always)]
+    pub fn rest_of_plain_string(&mut self) -> Option<&'a str> {
+        let (content, rest) = self.0.split_at_checked(next_special(self.0.as_bytes(), 0)?)?;
+        self.0 = rest.strip_prefix('"')?;
+        Some(content)
+    }
+
+    #[inline(always)]
+    pub fn plain_string(&mut self) -> Option<&'a str> {
+        self.skip("\"")?.rest_of_plain_string()
+    }
+
+    /// A string whose only escape is `\"`, which is left as it is.
+    #[inline(always)]
+    pub fn string_with_quotes(&mut self) -> Option<&'a str> {
+        let (end, _) = string(self.0.as_bytes(), 0).filter(|(_, escapes)| *escapes <= Escapes::Quotes)?;
+        let content = &self.0[1..end - 1];
+        self.0 = &self.0[end..];
+        Some(content)
+    }
+
+    /// An integer that is not negative.
+    #[inline(always)]
+    pub fn count(&mut self) -> Option<u64> {
+        let (number, rest) = leading_number(self.0)?;
+        let is_padded = self.0.starts_with('0') && self.0.len() - rest.len() > 1;
+        self.0 = rest;
+        (!is_padded).then_some(number)
+    }
+
+    #[inline(always)]
+    pub fn duration(&mut self) -> Option<Micros> {
+        duration::parse(self.plain_string()?)
+    }
+
+    /// A timestamp that has a zone.
+    #[inline(always)]
+    pub fn instant(&mut self, clock: &mut Clock) -> Option<Micros> {
+        clock.read(self.plain_string()?)
     }
 }

@@ -56,19 +56,30 @@ fn midnight(year: u32, month: u32, day: u32) -> Option<Micros> {
         .then(|| (Micros::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
 }
 
-/// `15:04:05[.000]` as the time since midnight, whether it had a fraction, and the rest.
+/// `15:04` as the time since midnight.
 #[inline(always)]
-fn time_of_day(text: &str) -> Option<(Micros, bool, &str)> {
+fn minute_of_day(bytes: &[u8]) -> Option<Micros> {
+    let (hour, minute) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?);
+    (bytes[2] == b':' && hour < 24 && minute < 60).then(|| Micros::from(hour * 60 + minute) * MINUTE)
+}
+
+/// `:05[.000]` as the time since the minute began, whether it had a fraction, and the rest.
+#[inline(always)]
+fn second_of_minute(text: &str) -> Option<(Micros, bool, &str)> {
     let bytes = text.as_bytes();
-    let (hour, minute, second) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?, two_digits(bytes, 6)?);
-    if bytes[2] != b':' || bytes[5] != b':' || hour > 23 || minute > 59 || second > 60 {
-        return None;
-    }
-    let whole = Micros::from(hour * 3600 + minute * 60 + second) * SECOND;
-    Some(match matches!(bytes.get(8), Some(b'.' | b',')).then(|| fraction(&text[9..])).flatten() {
-        Some((billionths, rest)) => (whole + (billionths / 1000) as Micros, true, rest),
-        None => (whole, false, &text[8..]),
+    let whole = Micros::from(two_digits(bytes, 1).filter(|&second| bytes[0] == b':' && second <= 60)?) * SECOND;
+    Some(match matches!(bytes.get(3), Some(b'.' | b',')).then(|| fraction(&text[4..])).flatten() {
+        Some((billionths, rest)) => (whole + Micros::from(billionths / 1000), true, rest),
+        None => (whole, false, &text[3..]),
     })
+}
+
+/// A leading `2006-01-02T15:04`, as if in UTC.
+fn start_of_minute(text: &str) -> Option<Micros> {
+    let bytes = text.as_bytes();
+    let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', time @ ..] = bytes else { return None };
+    let year = two_digits(bytes, 0)? * 100 + two_digits(bytes, 2)?;
+    Some(midnight(year, two_digits(bytes, 5)?, two_digits(bytes, 8)?)? + minute_of_day(time)?)
 }
 
 #[inline(always)]
@@ -87,15 +98,31 @@ fn zone(text: &str) -> Option<(Micros, &str)> {
 
 /// A leading `2006-01-02T15:04:05.000Z`, and the rest. Slashes, a space for the `T` and no zone are accepted too.
 pub fn leading_date_time(text: &str) -> Option<(Stamp, &str)> {
-    let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', ..] = text.as_bytes() else { return None };
-    let bytes = text.as_bytes();
-    let year = two_digits(bytes, 0)? * 100 + two_digits(bytes, 2)?;
-    let day = midnight(year, two_digits(bytes, 5)?, two_digits(bytes, 8)?)?;
-    let (time, has_fraction, rest) = time_of_day(&text[11..])?;
+    let minute = start_of_minute(text)?;
+    let (within, has_fraction, rest) = second_of_minute(&text[16..])?;
     let zoned = zone(rest);
     let (offset, rest) = zoned.unwrap_or((0, rest));
-    let stamp = Stamp { micros: day + time - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
+    let stamp = Stamp { micros: minute + within - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
     (-DAY..LATEST).contains(&stamp.micros).then_some((stamp, rest))
+}
+
+/// Reads whole timestamps that have a zone. It remembers the minute of the last, which the next usually shares.
+#[derive(Default)]
+pub struct Clock {
+    minute: Option<([u8; 16], Micros)>,
+}
+
+impl Clock {
+    pub fn read(&mut self, text: &str) -> Option<Micros> {
+        let (minute, seconds) = text.as_bytes().split_first_chunk()?;
+        let start = match self.minute {
+            Some((known, start)) if known == *minute => start,
+            _ => self.minute.insert((*minute, start_of_minute(text)?)).1,
+        };
+        let (within, _, rest) = second_of_minute(text.get(text.len() - seconds.len()..)?)?;
+        let (offset, "") = zone(rest)? else { return None };
+        Some(start + within - offset).filter(|micros| (-DAY..LATEST).contains(micros))
+    }
 }
 
 /// Time since the epoch in seconds, milli-, micro- or nanoseconds, told apart by magnitude.
@@ -114,8 +141,8 @@ pub fn parse(text: &str) -> Option<Stamp> {
 
 /// Syslog's `Jan 10 07:55:33`, from its three words.
 pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
-    let (time, has_fraction, _) = time_of_day(time)?;
-    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + time;
+    let (minute, (within, has_fraction, _)) = (minute_of_day(time.as_bytes())?, second_of_minute(&time[5..])?);
+    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + minute + within;
     Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
 }
 

@@ -7,9 +7,10 @@ use std::ops::Range;
 use serde_json::{Map, Value as Json};
 
 use crate::etcd::call::Outcome;
-use crate::etcd::latency::{self, ApplyText, Timer, Timing};
+use crate::etcd::latency::{self, ApplyText, Timer};
 use crate::etcd::request_text::{Token, Tokens};
 use crate::etcd::step::STEPS;
+use crate::etcd::timing::Timing;
 use crate::etcd::{Id, catalogue, settings};
 use crate::explain::{Names, Scope, printable};
 use crate::format::json::Value;

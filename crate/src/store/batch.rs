@@ -2,7 +2,8 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
-use super::parse::{self, Rows};
+use super::parse;
+use super::parsed::Rows;
 use crate::format::group;
 
 /// A block is cut at any byte, so its first and last groups of lines may be incomplete. They travel as text, and
@@ -83,7 +84,7 @@ pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
 fn first_group_start(block: &[u8]) -> Option<usize> {
     let first_whole = memchr::memchr(b'\n', block)? + 1;
     let whole_lines = &block[first_whole..memchr::memrchr(b'\n', block)? + 1];
-    parse::groups(whole_lines).nth(1).map(|(second, _)| first_whole + second.start)
+    group::split(whole_lines).nth(1).map(|(second, _)| first_whole + second.start)
 }
 
 /// The start of the last group that has a whole line. `floor` starts a group.

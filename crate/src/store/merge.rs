@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::parse::{self, LocalSource, Rows};
+use super::parse;
+use super::parsed::{LocalSource, Rows};
 use super::rows::{Claim, Damage, Kind, Record};
 use super::{Batch, DAMAGE_EXAMPLES, File, FileId, Source, Store, Symbol};
 use crate::input::Ending;

@@ -6,6 +6,7 @@ pub mod batch;
 mod merge;
 mod paged;
 mod parse;
+mod parsed;
 pub mod rows;
 mod strings;
 pub mod text;

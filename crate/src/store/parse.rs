@@ -4,66 +4,18 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHasher};
-use serde::{Deserialize, Serialize};
 
-use super::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
-use super::{DAMAGE_EXAMPLES, Strings};
-use crate::etcd::latency::{self, Timer, Timing};
+use super::DAMAGE_EXAMPLES;
+use super::parsed::{LocalSource, Meaning, Rows};
+use super::rows::{Claim, Damage, EventRow, Kind, Record};
+use crate::etcd::latency::{self, Timer};
 use crate::etcd::ownership::{self, Owner};
-use crate::etcd::{Id, Unreadable, catalogue};
+use crate::etcd::timing::Timing;
+use crate::etcd::{Id, Unreadable, catalogue, layout};
+use crate::format::timestamp::Clock;
 use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group};
 use crate::limits;
 use crate::time::Micros;
-
-/// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Rows {
-    #[serde(skip)]
-    pub records: Vec<Record>,
-    #[serde(skip)]
-    pub calls: Vec<Call>,
-    #[serde(skip)]
-    pub steps: Vec<Step>,
-    pub events: Vec<EventRow>,
-    pub claims: Vec<Claim>,
-    pub strings: Strings,
-    pub sources: Vec<LocalSource>,
-    /// The section in force at the end, if the run opened one.
-    pub section: Option<String>,
-    pub lines: u32,
-    pub damaged_lines: u32,
-    pub damage: Vec<Damage>,
-    /// The limit that some line passed.
-    pub past_limit: Option<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct LocalSource {
-    /// `None` for the section that was in force when the run began.
-    pub section: Option<String>,
-    pub label: String,
-    pub threshold: Option<Micros>,
-}
-
-/// Splits text at line breaks into groups, each with its number of lines. The last line break is left out.
-pub fn groups(text: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
-    let unterminated = (text.last().is_some_and(|&last| last != b'\n')).then_some(text.len());
-    let mut ends = memchr::memchr_iter(b'\n', text).chain(unterminated);
-    let mut next_line = ends.next().map(|end| 0..end);
-    std::iter::from_fn(move || {
-        let mut line = next_line.take()?;
-        let (start, mut count) = (line.start, 1);
-        for end in ends.by_ref() {
-            let following = line.end + 1..end;
-            if !group::continues(&text[line.clone()], &text[following.clone()]) {
-                next_line = Some(following);
-                break;
-            }
-            (line, count) = (following, count + 1);
-        }
-        Some((start..line.end, count))
-    })
-}
 
 pub fn parse(text: &[u8]) -> Rows {
     const TYPICAL_LINE_BYTES: usize = 350;
@@ -81,7 +33,7 @@ pub fn parse(text: &[u8]) -> Rows {
             &repaired
         }
     };
-    for (range, line_count) in groups(text.as_bytes()) {
+    for (range, line_count) in group::split(text.as_bytes()) {
         let group = &text[range.clone()];
         let group = group.strip_suffix('\r').unwrap_or(group);
         builder.group_offset = range.start;
@@ -89,7 +41,9 @@ pub fn parse(text: &[u8]) -> Rows {
         if line_count > 1 {
             builder.line_breaks.extend(memchr::memchr_iter(b'\n', group.as_bytes()));
         }
-        Finder::search(group, line_count, &mut builder);
+        if !builder.takes_as_laid_out(group) {
+            Finder::search(group, line_count, &mut builder);
+        }
         builder.rows.lines += line_count as u32;
     }
     builder.rows
@@ -99,19 +53,13 @@ pub fn parse(text: &[u8]) -> Rows {
 struct Builder {
     rows: Rows,
     scratch: String,
+    clock: Clock,
     group_offset: usize,
     line_breaks: Vec<usize>,
     /// Lines before this one have been counted as etcd's or as damaged.
     accounted_until: u32,
     sources_in_section: FxHashMap<String, u16>,
     last_source: Option<u16>,
-}
-
-/// What a record is, apart from its time and place.
-struct Meaning {
-    kind: Kind,
-    detail: u32,
-    fingerprint: u32,
 }
 
 impl Builder {
@@ -160,42 +108,23 @@ impl Builder {
         *self.last_source.insert(source)
     }
 
+    /// The fast path. Returns whether the line was read.
+    #[inline(always)]
+    fn takes_as_laid_out(&mut self, line: &str) -> bool {
+        let mut timing = Timing::default();
+        let Some(heading) = layout::read(line, &mut self.clock, &mut timing) else { return false };
+        let source = self.source("");
+        let meaning = self.rows.add_call(heading.timer, &timing, heading.time, source);
+        let flags = if heading.is_numbered { Record::VARYING_MESSAGE } else { 0 };
+        self.push((Some(heading.level), Encoding::ZapJson), source, meaning, heading.time, flags, 0..line.len());
+        true
+    }
+
     fn call(&mut self, timer: Timer, entry: &Entry, time: Micros, label: &str) -> Result<Meaning, Unreadable> {
-        let source = usize::from(self.source(label));
+        let source = self.source(label);
         let mut timing = Timing::default();
         latency::read(timer, entry, &mut self.scratch, &mut timing)?;
-        let rows = &mut self.rows;
-        if let Some(threshold) = timing.threshold {
-            let least = rows.sources[source].threshold.get_or_insert(threshold);
-            *least = threshold.min(*least);
-        }
-        let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
-        let steps = &timing.steps[..timing.steps.len().min(u8::MAX.into())];
-        rows.calls.push(Call {
-            began_before: timing.start.map_or(timing.duration, |start| time - start),
-            duration: timing.duration,
-            revision: timing.revision,
-            key: rows.strings.intern(&timing.key),
-            range_end: rows.strings.intern(&timing.range_end),
-            caller: rows.strings.intern(&timing.caller),
-            bytes: narrow(timing.bytes),
-            keys: narrow(timing.keys),
-            limit: narrow(timing.limit),
-            first_step: rows.steps.len() as u32,
-            step_count: steps.len() as u8,
-            method: timing.method,
-            verb: timing.verb,
-            outcome: timing.outcome,
-        });
-        rows.steps
-            .extend(steps.iter().map(|&(kind, micros)| Step { kind: kind.into(), micros: narrow(micros as u64) }));
-        let kind = match timer {
-            Timer::Apply => Kind::SlowApply,
-            Timer::Trace(_) => Kind::Trace,
-            Timer::ReadLoop => Kind::ReadLoop,
-            Timer::Stats => Kind::Stats,
-        };
-        Ok(Meaning { kind, detail: rows.calls.len() as u32 - 1, fingerprint: timing.duration as u32 })
+        Ok(self.rows.add_call(timer, &timing, time, source))
     }
 
     fn event(&mut self, entry: &Entry, known: Option<catalogue::Known>) -> Result<Meaning, Unreadable> {
@@ -217,7 +146,16 @@ impl Builder {
         Ok(Meaning { kind, detail, fingerprint: fingerprint(entry) })
     }
 
-    fn push(&mut self, entry: &Entry, source: u16, meaning: Meaning, time: Micros, flags: u8, place: Range<usize>) {
+    #[inline(always)]
+    fn push(
+        &mut self,
+        (level, encoding): (Option<Level>, Encoding),
+        source: u16,
+        meaning: Meaning,
+        time: Micros,
+        flags: u8,
+        place: Range<usize>,
+    ) {
         let lines = self.lines_of(&place);
         let record = Record {
             time,
@@ -229,8 +167,8 @@ impl Builder {
             source,
             lines: self.account(&lines).try_into().unwrap_or(u16::MAX),
             kind: meaning.kind,
-            level: entry.level.unwrap_or(if meaning.kind == Kind::SlowApply { Level::Warn } else { Level::Info }),
-            encoding: entry.encoding,
+            level: level.unwrap_or(if meaning.kind == Kind::SlowApply { Level::Warn } else { Level::Info }),
+            encoding,
             flags,
         };
         self.rows.records.push(record);
@@ -285,7 +223,7 @@ impl Findings for Builder {
         match meaning {
             Ok(meaning) => {
                 let source = self.source(&context.label);
-                self.push(entry, source, meaning, time, flags, place);
+                self.push((entry.level, entry.encoding), source, meaning, time, flags, place);
             }
             Err(Unreadable::Damaged) if owner != Owner::Etcd && timer.is_none() => return false,
             Err(Unreadable::Damaged) => self.damaged(place),

@@ -68,7 +68,7 @@ impl Record {
     }
 }
 
-/// What one record says about one call. See [`crate::etcd::latency::Timing`].
+/// What one record says about one call. See [`crate::etcd::timing::Timing`].
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Call {

@@ -1,9 +1,11 @@
 use etcdscope::Investigation;
+use etcdscope::etcd::layout;
 use etcdscope::format::json::Object;
 use etcdscope::format::scan;
 use etcdscope::input::Ending;
 use etcdscope::report::Format;
 use etcdscope::store::Batch;
+use etcdscope::store::rows::Record;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -81,6 +83,36 @@ fn mutated(lines: Vec<String>) -> impl Strategy<Value = String> {
     })
 }
 
+fn timing_lines() -> Vec<String> {
+    let files = [
+        "samples/slow-disk/m1.log",
+        "recordings/quota/m1.log",
+        "recordings/write-load-3.4/m1.log",
+        "forms/etcd-3.7-trace.log",
+    ];
+    let text = files.map(fixture_text).concat();
+    let is_timing = |line: &&str| ["\"trace", "request stats", "took too long"].iter().any(|it| line.contains(it));
+    text.lines().filter(is_timing).map(String::from).collect()
+}
+
+fn is_as_laid_out(line: &str) -> bool {
+    layout::read(line, &mut Default::default(), &mut Default::default()).is_some()
+}
+
+/// All that the store holds of one line, but for its length.
+fn rows_of(line: &str) -> String {
+    let store = investigate(&[("etcd.log", line)]).store;
+    let record = Record { length: 0, ..store.records[0] };
+    let (steps, strings): (Vec<_>, Vec<_>) = (store.steps.iter().collect(), store.strings.iter().collect());
+    format!("{record:?} {:?} {steps:?} {strings:?} {:?}", store.call(0), store.sources[0].threshold)
+}
+
+#[test]
+fn most_timing_lines_take_the_fast_path() {
+    let lines = timing_lines();
+    assert!(lines.iter().filter(|line| is_as_laid_out(line)).count() * 10 > lines.len() * 9);
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -108,6 +140,14 @@ proptest! {
         if let Some(length) = scan::flat_object(&line, &mut scanned) {
             prop_assert_eq!(parsed.read_with_serde(&line), Some(length));
             prop_assert_eq!(scanned, parsed);
+        }
+    }
+
+    #[test]
+    fn the_layout_reader_agrees_with_the_general_one(line in mutated(timing_lines())) {
+        if is_as_laid_out(&line) {
+            // Only serde_json reads an object that holds a space.
+            prop_assert_eq!(rows_of(&line), rows_of(&line.replacen('{', "{ ", 1)));
         }
     }
 }
