@@ -2,9 +2,11 @@
 //!
 //! Blocks are cut at any byte: `store` joins the lines that cross a cut.
 
+mod budget;
 mod sniff;
 mod unpack;
 mod utf16;
+mod xz;
 mod zip_salvage;
 
 pub use sniff::{HEAD_BYTES, is_plain_text};

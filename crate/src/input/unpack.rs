@@ -1,10 +1,11 @@
 //! Walks containers, nested in any order, and hands each file of text to a sink.
 
-use std::cell::Cell;
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 
+use super::budget::{Budget, Counted, Inflated, past_limit};
 use super::sniff::{Content, HEAD_BYTES, sniff};
 use super::utf16::Utf16Reader;
+use super::xz::XzReader;
 use super::{BLOCK_BYTES, Ending, Sink, zip_salvage};
 use crate::{limits, units};
 
@@ -34,37 +35,6 @@ pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) 
     }
 }
 
-#[derive(Default)]
-struct Budget {
-    packed: Cell<u64>,
-    unpacked: Cell<u64>,
-    /// A limit on the whole dropped file was passed, and the user has been told.
-    spent: Cell<bool>,
-}
-
-impl Budget {
-    fn refuse(&self, limit: String) -> io::Error {
-        self.spent.set(true);
-        past_limit(limit)
-    }
-
-    fn charge(&self, bytes: usize) -> io::Result<()> {
-        let unpacked = self.unpacked.get() + bytes as u64;
-        self.unpacked.set(unpacked);
-        if unpacked > limits::UNPACKED_BYTES {
-            Err(self.refuse(format!("{} GiB of unpacked data", limits::UNPACKED_BYTES >> 30)))
-        } else if unpacked > limits::UNPACKED_FREELY.max(self.packed.get() * limits::UNPACK_RATIO) {
-            Err(self.refuse(format!("{} times the packed size in unpacked data", limits::UNPACK_RATIO)))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-fn past_limit(limit: String) -> io::Error {
-    io::Error::new(io::ErrorKind::QuotaExceeded, format!("it is past the limit of {limit}"))
-}
-
 fn partial(error: &io::Error) -> Ending {
     Ending::Partial(match error.kind() {
         io::ErrorKind::QuotaExceeded => error.to_string(),
@@ -72,34 +42,6 @@ fn partial(error: &io::Error) -> Ending {
         _ if error.raw_os_error().is_none() => "it is corrupt, cut off or changed while it was read".into(),
         _ => format!("it could not be read: {error}"),
     })
-}
-
-struct Counted<'a, R> {
-    inner: R,
-    total: &'a Cell<u64>,
-}
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&read| self.total.set(self.total.get() + read as u64))
-    }
-}
-
-impl<R: Seek> Seek for Counted<'_, R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.inner.seek(to)
-    }
-}
-
-/// A decompressor's output, charged to the budget even when it is only skipped.
-struct Inflated<'a, R>(R, &'a Budget);
-
-impl<R: Read> Read for Inflated<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.charge(0)?;
-        let read = self.0.read(buffer)?;
-        self.1.charge(read).map(|()| read)
-    }
 }
 
 fn read_head(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
@@ -141,7 +83,7 @@ impl Walk<'_> {
                 return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
             }
             Content::Xz => {
-                let decoder = lzma_rust2::XzReader::new_mem_limit(buffered(whole), true, limits::XZ_MEMORY_KIB);
+                let decoder = XzReader::new(buffered(whole));
                 return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
             }
             Content::Tar => self.tar(path, whole, depth + 1),

@@ -10,7 +10,7 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn xz(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn xz(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap();
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()

@@ -142,7 +142,8 @@ fn a_hash_mismatch_is_critical() {
 #[test]
 fn a_lost_quorum_is_critical() {
     let gone = |peer: &str| {
-        record(9000, "warn", "peer became inactive", json!({ "peer-id": peer, "error": "connection refused" }))
+        record(8000, "info", "peer became active", json!({ "peer-id": peer }))
+            + &record(9000, "warn", "peer became inactive", json!({ "peer-id": peer, "error": "connection refused" }))
     };
     let campaigns: String =
         (0..20).map(|index| info(11_000 + index * 1500, "1 is starting a new election at term 2")).collect();

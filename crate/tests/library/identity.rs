@@ -60,9 +60,9 @@ fn a_log_that_runs_backwards_gives_the_same_result() {
 
 #[test]
 fn nameless_logs_of_the_same_time_are_different_members() {
-    let log = |key| read_apply(0, 200, key) + &read_apply(60_000, 200, key);
+    let log = |took| read_apply(0, took, "/a") + &read_apply(60_000, took, "/a");
     assert_eq!(
-        member_names(&report_of(&[("1.log", log("/a")), ("2.log", log("/b"))])["clusters"][0]),
+        member_names(&report_of(&[("1.log", log(200)), ("2.log", log(300))])["clusters"][0]),
         ["1.log", "2.log"]
     );
 }

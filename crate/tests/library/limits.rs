@@ -7,7 +7,7 @@ use etcdscope::store::Store;
 use etcdscope::{Investigation, limits};
 use serde_json::Value;
 
-use crate::archives::{gzip, tar};
+use crate::archives::{gzip, tar, xz};
 use crate::lines::*;
 use crate::reading::*;
 
@@ -74,7 +74,29 @@ fn unpacked_size() {
 #[test]
 fn size_of_a_zip_in_a_pipe() {
     let endless_zip = b"PK\x03\x04".chain(std::io::repeat(0));
-    assert_refused(&piped(investigate(&[("etcd.log", good())]), endless_zip), "512 MiB for a zip");
+    let mut investigation = Investigation::default();
+    investigation.read("etcd.log", Input::Seekable(Cursor::new(good())), false);
+    assert_refused(&piped(investigation, endless_zip), "512 MiB for a zip");
+}
+
+#[test]
+fn xz_dictionary() {
+    // The first block's header follows the stream's, and ends in its dictionary size, padding and checksum.
+    let mut greedy = xz(good());
+    assert_eq!(greedy[12..16], [2, 0, 0x21, 1]);
+    greedy[16] = 36;
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&greedy[12..20]);
+    greedy[20..24].copy_from_slice(&checksum.sum().to_le_bytes());
+    assert_refused(&report_of(&[("greedy.xz", greedy), ("etcd.xz", xz(good()))]), "256 MiB for an xz dictionary");
+}
+
+#[test]
+fn sources() {
+    let section = |index| format!("==> etcd [{index}] <==\n{}", read_apply(index * 1000, 200, "/a"));
+    let file = |first: i64| (format!("{first}.log"), (first..first + 500).map(section).collect::<String>());
+    let files: Vec<_> = (0..=limits::SOURCES as i64).step_by(500).map(file).collect();
+    assert_refused(&report_of(&files), "20,000,000 records from 60,000 sources");
 }
 
 #[test]
