@@ -12,6 +12,7 @@ pub mod query;
 pub mod report;
 pub mod store;
 pub mod time;
+mod turns;
 pub mod units;
 #[cfg(target_arch = "wasm32")]
 mod web;

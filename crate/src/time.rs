@@ -4,6 +4,8 @@ use jiff::{Timestamp, civil::DateTime, tz::Offset};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::turns::InTurns;
+
 /// An instant (since the Unix epoch) or a duration, in microseconds.
 pub type Micros = i64;
 
@@ -59,12 +61,10 @@ impl Span {
     /// Merges spans that are at most `gap` apart. They must come ordered by start.
     pub fn merge(spans: impl IntoIterator<Item = Self>, gap: Micros) -> Vec<Self> {
         let mut merged: Vec<Self> = Vec::new();
-        for span in spans {
-            match merged.last_mut() {
-                Some(last) if span.start <= last.end + gap => *last = last.hull(span),
-                _ => merged.push(span),
-            }
-        }
+        spans.into_iter().for_each_in_turns(|span| match merged.last_mut() {
+            Some(last) if span.start <= last.end + gap => *last = last.hull(span),
+            _ => merged.push(span),
+        });
         merged
     }
 

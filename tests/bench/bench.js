@@ -47,5 +47,4 @@ row("Longest gap of a 20 ms timer", `${Math.round(Math.max(...runs.map((run) => 
 for (const [kind, values] of Object.entries(times)) {
   const [middle, high, most] = [0.5, 0.95, 1].map((share) => Math.round(quantile(values, share)));
   row(`${kind}, ${values.length} times`, `median ${middle} ms, p95 ${high} ms, max ${most} ms`);
-  if (process.env.DEBUG_TIMES) console.log(values.map(Math.round).join(" "));
 }

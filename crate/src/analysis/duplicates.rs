@@ -4,6 +4,7 @@ use super::runs::Run;
 use crate::store::Store;
 use crate::store::rows::{Record, RecordId};
 use crate::time::Micros;
+use crate::turns::InTurns;
 
 /// The records that count, and the duplicates.
 pub fn merge(store: &Store, mut runs: Vec<Run>) -> (Vec<RecordId>, Vec<RecordId>) {
@@ -55,15 +56,17 @@ fn find_among_simultaneous(store: &Store, instant: &[(Micros, u32, RecordId)], d
 fn sort_by_time(store: &Store, ids: &mut [RecordId]) {
     let time = |id: RecordId| store.records[id].time;
     let (mut moves_left, mut latest) = (ids.len() * 8, Micros::MIN);
-    for next in 0..ids.len() {
+    let mut is_almost_in_order = true;
+    (0..ids.len()).for_each_in_turns(|next| {
         let own = time(ids[next]);
-        if own >= latest {
-            latest = own;
-            continue;
+        if own < latest && is_almost_in_order {
+            let later = ids[..next].iter().rev().take_while(|&&id| time(id) > own).count();
+            ids[next - later..=next].rotate_right(1);
+            (is_almost_in_order, moves_left) = (later <= moves_left, moves_left.saturating_sub(later));
         }
-        let later = ids[..next].iter().rev().take_while(|&&id| time(id) > own).count();
-        let Some(left) = moves_left.checked_sub(later) else { return ids.sort_by_cached_key(|&id| time(id)) };
-        moves_left = left;
-        ids[next - later..=next].rotate_right(1);
+        latest = latest.max(own);
+    });
+    if !is_almost_in_order {
+        ids.sort_by_cached_key(|&id| time(id));
     }
 }

@@ -12,6 +12,7 @@ use super::symptoms::{self, Sign, Symptom};
 use super::{Cluster, outages, rules, stated};
 use crate::store::Store;
 use crate::time::{MILLISECOND, MINUTE, Micros, SECOND, Span};
+use crate::turns::InTurns;
 
 /// A calm of this length ends an incident. Under Kubernetes' steady traffic a lasting fault shows more often.
 const CALM: Micros = 5 * SECOND;
@@ -93,7 +94,7 @@ pub(super) fn find(store: &Store, cluster: &mut Cluster) {
     let mut rest = std::mem::take(&mut sorter.pool);
     let mut is_taken = sorter.is_taken.iter();
     rest.retain(|_| is_taken.next() == Some(&false));
-    close_in_time(&rest).for_each(|symptoms| sorter.record(symptoms, None, None));
+    close_in_time(&rest).for_each_in_turns(|symptoms| sorter.record(symptoms, None, None));
 
     let Sorter { mut incidents, sorted, .. } = sorter;
     incidents.sort_by_key(|incident| incident.span.start);
@@ -121,7 +122,7 @@ impl Sorter<'_> {
             .filter_map(|(symptom, is_taken)| {
                 (is_wanted(symptom) && !std::mem::replace(is_taken, true)).then_some(*symptom)
             })
-            .collect()
+            .collect_in_turns()
     }
 
     fn take_one(&mut self, symptom: &Symptom) -> bool {

@@ -13,6 +13,7 @@ use crate::format::{Level, duration};
 use crate::store::Store;
 use crate::store::rows::{Kind, Record, RecordId};
 use crate::time::{MILLISECOND, Micros, SECOND, Span, YEAR};
+use crate::turns::InTurns;
 
 /// Records this far from the bulk of a log were written before the clock was set.
 pub const STRAY_GAP: Micros = YEAR;
@@ -109,7 +110,7 @@ impl Member {
         let mut sampler = Sampler::default();
         let first_time = store.records[self.records[0]].time;
         let (mut era, mut fullest_era) = ((0, Span::at(first_time)), (0, Span::default()));
-        for &id in &self.records {
+        self.records.iter().for_each_in_turns(|&id| {
             let record = &store.records[id];
             self.counts[record.kind as usize] += 1;
             self.has_info_lines |= record.level <= Level::Info;
@@ -133,7 +134,7 @@ impl Member {
             if era.0 >= fullest_era.0 {
                 fullest_era = era;
             }
-        }
+        });
         (self.span, self.full_span) = (fullest_era.1, Span::new(first_time, era.1.end));
     }
 

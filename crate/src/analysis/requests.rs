@@ -10,6 +10,7 @@ use crate::format::Level;
 use crate::store::rows::{Kind, RecordId};
 use crate::store::{Store, Strings, Symbol};
 use crate::time::{MILLISECOND, Micros, Span};
+use crate::turns::InTurns;
 
 /// From either size on, a read's own work can reach the logging threshold. etcd advises a few hundred keys at most.
 const LARGE_READ_BYTES: u32 = 1_000_000;
@@ -166,15 +167,15 @@ pub(super) fn find(store: &Store, cluster: &mut Cluster, subjects: &mut Subjects
 fn bursts_backwards<'a>(store: &'a Store, member: &Member, mut each: impl FnMut(&[Part<'a>])) {
     let mut parts: Vec<Part> = Vec::new();
     let mut earliest = Micros::MAX;
-    for &id in member.records.iter().rev() {
+    member.records.iter().rev().for_each_in_turns(|&id| {
         let record = &store.records[id];
         if !matches!(record.kind, Kind::SlowApply | Kind::Trace | Kind::Stats) {
-            continue;
+            return;
         }
         let call = &store.calls[record.detail];
         // At debug level every call has its stats, slow or not.
         if record.level == Level::Debug && call.duration < USUAL_THRESHOLD {
-            continue;
+            return;
         }
         if record.time < earliest && !parts.is_empty() {
             each(&parts);
@@ -183,7 +184,7 @@ fn bursts_backwards<'a>(store: &'a Store, member: &Member, mut each: impl FnMut(
         let start = record.time - call.began_before;
         earliest = if parts.is_empty() { start } else { earliest.min(start) };
         parts.push(Part { record: id, kind: record.kind, start, call });
-    }
+    });
     each(&parts);
 }
 
@@ -250,15 +251,13 @@ fn phases(store: &Store, request: &Request, [apply, trace, _]: [Option<Part>; 3]
 
 fn stalls(requests: &[Request], first: u32) -> Vec<Stall> {
     let mut stalls: Vec<Stall> = Vec::new();
-    for (index, request) in (first..).zip(requests) {
-        match stalls.last_mut() {
-            Some(stall) if request.start <= stall.span.end => {
-                stall.span.end = stall.span.end.max(request.end());
-                stall.requests.end = index + 1;
-            }
-            _ => stalls.push(Stall { span: request.span(), requests: index..index + 1 }),
+    (first..).zip(requests).for_each_in_turns(|(index, request)| match stalls.last_mut() {
+        Some(stall) if request.start <= stall.span.end => {
+            stall.span.end = stall.span.end.max(request.end());
+            stall.requests.end = index + 1;
         }
-    }
+        _ => stalls.push(Stall { span: request.span(), requests: index..index + 1 }),
+    });
     stalls
 }
 

@@ -7,6 +7,7 @@ use crate::etcd::{Id, settings};
 use crate::store::Store;
 use crate::store::rows::{Claim, Kind, Record, RecordId};
 use crate::time::{Micros, SECOND, Span};
+use crate::turns::InTurns;
 
 /// Lines of one process step back by milliseconds, or by a second or two on a starved host.
 const LONGEST_STEP_BACK: Micros = 5 * SECOND;
@@ -48,10 +49,10 @@ pub fn of(store: &Store) -> Vec<Run> {
     let mut done = Vec::new();
     let mut claims = store.claims.iter().peekable();
     let time_of = |id: &RecordId| store.records[*id].time;
-    for (id, record) in (0..).zip(store.records.iter()) {
+    (0..).zip(store.records.iter()).for_each_in_turns(|(id, record)| {
         let claim = claims.next_if(|claim| claim.record == id);
         if !store.sources[usize::from(record.source)].is_etcd || record.has(Record::NO_TIME) {
-            continue;
+            return;
         }
         let (run, previous_time) = &mut open[usize::from(record.source)];
         if record.time + LONGEST_STEP_BACK < *previous_time {
@@ -82,7 +83,7 @@ pub fn of(store: &Store) -> Vec<Run> {
             run.name = Some(name.clone());
         }
         run.records.push(id);
-    }
+    });
     done.extend(open.into_iter().map(|(run, _)| run));
     done.retain(|run| !run.records.is_empty());
     for run in &mut done {

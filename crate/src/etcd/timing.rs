@@ -89,9 +89,10 @@ impl<'a> Timing<'a> {
     /// `[trace[N] ]'name' {fields} (duration: 1ms)`
     #[inline(always)]
     pub(super) fn add_step(&mut self, step: &str) -> Option<()> {
-        let name = step[step.bytes().position(|byte| byte == b'\'')? + 1..].strip_suffix(')')?;
-        let (before, took) = name.split_at(name.bytes().rposition(|byte| byte == b' ')?);
-        self.steps.push((step::kind_at_start(name), duration::parse(&took[1..])?.max(0)));
+        let name = step.get(memchr::memchr(b'\'', step.as_bytes())? + 1..)?;
+        let (before, took) = name.split_at_checked(memchr::memrchr(b' ', name.as_bytes())?)?;
+        let (micros, ")") = duration::leading(took.get(1..)?)? else { return None };
+        self.steps.push((step::kind_at_start(name), micros.max(0)));
         // A transaction names its key only in the steps of the puts and ranges inside it.
         if before.ends_with("; } (duration:") && self.key.is_empty() {
             let key =
@@ -143,7 +144,7 @@ impl<'a> Timing<'a> {
 }
 
 fn method_of_rpc(full_method: &str) -> Method {
-    match &full_method[full_method.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..] {
+    match &full_method[memchr::memrchr(b'/', full_method.as_bytes()).map_or(0, |at| at + 1)..] {
         "Range" => Method::Range,
         "Txn" => Method::Txn,
         "Put" => Method::Put,

@@ -1,19 +1,26 @@
 //! Go durations (`1m2.5s`, `40.421µs`) and zap's other spelling, a number of seconds.
 
-use super::leading_number;
+use super::digits::{fraction, leading_number};
 use crate::time::{Micros, YEAR};
 
 /// Beyond this a value is garbage, and sums of millions of them could overflow.
 const LONGEST: Micros = YEAR / 4;
 
 pub fn parse(text: &str) -> Option<Micros> {
+    let (micros, "") = leading(text)? else { return None };
+    Some(micros)
+}
+
+/// The duration that `text` begins with, and the rest.
+pub fn leading(text: &str) -> Option<(Micros, &str)> {
     /// In any unit this is under 2^63 ns, and beyond it Go would have used the next unit.
     const LARGEST_NUMBER: u64 = 1_000_000;
     let (sign, mut rest) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
     let mut nanos = 0u64;
     loop {
-        let (whole, after) = leading_number(rest).filter(|(whole, _)| *whole <= LARGEST_NUMBER)?;
-        let (billionths, after) = after.strip_prefix('.').map_or(Some((0, after)), fraction)?;
+        let (whole @ ..=LARGEST_NUMBER, after) = leading_number(rest)? else { return None };
+        let (billionths, after) =
+            if let Some(digits) = after.strip_prefix('.') { fraction(digits)? } else { (0, after) };
         let billionths = u64::from(billionths);
         let (whole_nanos, fraction_nanos, unit_length) = match after.as_bytes() {
             [b'm', b's', ..] => (1_000_000, billionths / 1000, 2),
@@ -28,8 +35,8 @@ pub fn parse(text: &str) -> Option<Micros> {
         };
         nanos = Some(nanos + whole * whole_nanos + fraction_nanos).filter(|&sum| sum <= LONGEST as u64 * 1000)?;
         rest = &after[unit_length..];
-        if rest.is_empty() {
-            return Some(sign * ((nanos + 500) / 1000) as Micros);
+        if !rest.as_bytes().first().is_some_and(u8::is_ascii_digit) {
+            return Some((sign * ((nanos + 500) / 1000) as Micros, rest));
         }
     }
 }
@@ -37,18 +44,6 @@ pub fn parse(text: &str) -> Option<Micros> {
 /// Any wrong code page turns `µ` into other non-ASCII characters or into question marks.
 fn is_micro_sign(sign: &[u8]) -> bool {
     sign == b"u" || sign.iter().all(|&byte| !byte.is_ascii() || byte == b'?')
-}
-
-/// The digits after a decimal point in billionths, and the rest.
-#[inline(always)]
-pub(super) fn fraction(text: &str) -> Option<(u32, &str)> {
-    const SCALES: [u32; 10] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
-    let (mut digits, mut length) = (0u32, 0);
-    while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length) {
-        digits = if length < 9 { digits * 10 + u32::from(digit - b'0') } else { digits };
-        length += 1;
-    }
-    (length > 0).then(|| (digits * SCALES[length.min(9)], &text[length..]))
 }
 
 pub fn parse_seconds(number: &str) -> Option<Micros> {

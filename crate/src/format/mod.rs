@@ -1,5 +1,6 @@
 //! Finds the record in a line, whatever a collector put around it. Never knows what a message means.
 
+mod digits;
 pub mod duration;
 mod find;
 pub mod group;
@@ -11,6 +12,7 @@ pub mod scan;
 pub mod timestamp;
 mod wrapper;
 
+pub use digits::leading_number;
 pub use find::{Finder, Findings};
 pub use prefix::Context;
 
@@ -105,17 +107,4 @@ pub fn position(text: &str, needle: &str) -> Option<usize> {
 
 pub fn holds(text: &str, needle: &str) -> bool {
     position(text, needle).is_some()
-}
-
-/// The leading decimal digits as a number, and the rest. Saturates.
-#[inline(always)]
-pub fn leading_number(text: &str) -> Option<(u64, &str)> {
-    const SAFE_DIGITS: usize = 19;
-    let (mut number, mut length) = (0u64, 0);
-    // Checked multiplication of 64 bits is a library call on wasm.
-    while let Some(digit @ b'0'..=b'9') = text.as_bytes().get(length) {
-        number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-        length += 1;
-    }
-    (length > 0).then(|| (if length > SAFE_DIGITS { u64::MAX } else { number }, &text[length..]))
 }

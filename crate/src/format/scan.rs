@@ -106,7 +106,7 @@ pub fn flat_object<'a>(text: &'a str, object: &mut Object<'a>) -> Option<usize> 
     }
 }
 
-/// Reads a line whose layout the caller knows. A method that gives `None` has not moved if it is [`Self::skip`].
+/// Reads a line whose layout the caller knows. Only after [`Self::skip`] may reading go on from a `None`.
 pub struct Cursor<'a>(&'a str);
 
 impl<'a> Cursor<'a> {
@@ -157,12 +157,16 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn duration(&mut self) -> Option<Micros> {
-        duration::parse(self.plain_string()?)
+        let (micros, rest) = duration::leading(self.0.strip_prefix('"')?)?;
+        self.0 = rest.strip_prefix('"')?;
+        Some(micros)
     }
 
     /// A timestamp that has a zone.
     #[inline(always)]
     pub fn instant(&mut self, clock: &mut Clock) -> Option<Micros> {
-        clock.read(self.plain_string()?)
+        let (micros, rest) = clock.leading(self.0.strip_prefix('"')?)?;
+        self.0 = rest.strip_prefix('"')?;
+        Some(micros)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Written by hand because a gigabyte of log holds six million timestamps, in forms that no one grammar covers.
 
-use super::duration::fraction;
+use super::digits::fraction;
 use crate::time::{DAY, HOUR, MINUTE, Micros, SECOND};
 
 /// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
@@ -68,10 +68,12 @@ fn minute_of_day(bytes: &[u8]) -> Option<Micros> {
 fn second_of_minute(text: &str) -> Option<(Micros, bool, &str)> {
     let bytes = text.as_bytes();
     let whole = Micros::from(two_digits(bytes, 1).filter(|&second| bytes[0] == b':' && second <= 60)?) * SECOND;
-    Some(match matches!(bytes.get(3), Some(b'.' | b',')).then(|| fraction(&text[4..])).flatten() {
-        Some((billionths, rest)) => (whole + Micros::from(billionths / 1000), true, rest),
-        None => (whole, false, &text[3..]),
-    })
+    if let Some(b'.' | b',') = bytes.get(3)
+        && let Some((billionths, rest)) = fraction(&text[4..])
+    {
+        return Some((whole + Micros::from(billionths / 1000), true, rest));
+    }
+    Some((whole, false, &text[3..]))
 }
 
 /// A leading `2006-01-02T15:04`, as if in UTC.
@@ -106,22 +108,24 @@ pub fn leading_date_time(text: &str) -> Option<(Stamp, &str)> {
     (-DAY..LATEST).contains(&stamp.micros).then_some((stamp, rest))
 }
 
-/// Reads whole timestamps that have a zone. It remembers the minute of the last, which the next usually shares.
+/// Reads timestamps that have a zone. It remembers the minute of the last, which the next usually shares.
 #[derive(Default)]
 pub struct Clock {
     minute: Option<([u8; 16], Micros)>,
 }
 
 impl Clock {
-    pub fn read(&mut self, text: &str) -> Option<Micros> {
-        let (minute, seconds) = text.as_bytes().split_first_chunk()?;
+    /// The instant that `text` begins with, and the rest.
+    pub fn leading<'a>(&mut self, text: &'a str) -> Option<(Micros, &'a str)> {
+        let minute = text.as_bytes().first_chunk()?;
         let start = match self.minute {
             Some((known, start)) if known == *minute => start,
             _ => self.minute.insert((*minute, start_of_minute(text)?)).1,
         };
-        let (within, _, rest) = second_of_minute(text.get(text.len() - seconds.len()..)?)?;
-        let (offset, "") = zone(rest)? else { return None };
-        Some(start + within - offset).filter(|micros| (-DAY..LATEST).contains(micros))
+        let (within, _, rest) = second_of_minute(text.get(minute.len()..)?)?;
+        let (offset, rest) = zone(rest)?;
+        let micros = start + within - offset;
+        (-DAY..LATEST).contains(&micros).then_some((micros, rest))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::analysis::cause::{Cause, Severity};
 use crate::chart::{Figure, Ink, Mark, Scale, Theme, Unit};
 use crate::explain::{Scope, code, guidance};
 use crate::time::{HOUR, MINUTE, Micros, Span};
+use crate::turns::InTurns;
 use crate::units::{count, duration, number, percent, share};
 
 const MOST_SIDES: usize = 24;
@@ -155,7 +156,8 @@ fn table(sides: &[Side], diagnoses: &[(Severity, Vec<Cause>)], theme: Theme) -> 
         let marked = |text: String, measure: &dyn Fn(&Side) -> f64| {
             Cell::from(text).toned(Tone::Marked, most(sides, measure).is_some_and(|it| std::ptr::eq(it, side)))
         };
-        let mut durations: Vec<Micros> = side.selection.iter(&side.scope).map(|request| request.duration).collect();
+        let mut durations: Vec<Micros> =
+            side.selection.iter(&side.scope).map(|request| request.duration).collect_in_turns();
         let [median, p99] = [0.5, 0.99].map(|share| quantile(&mut durations, share).map_or("–".into(), duration));
         let cells = [
             side.name.clone().coloured(Ink::Series(index).css(theme)),

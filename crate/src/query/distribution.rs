@@ -4,6 +4,7 @@ use super::filter::Selection;
 use crate::chart::{Figure, Ink, Mark, Scale, Unit};
 use crate::explain::Scope;
 use crate::time::Micros;
+use crate::turns::InTurns;
 use crate::units::{counted, duration};
 
 /// Puts durations into equal parts of a log axis, without taking a logarithm of each.
@@ -47,7 +48,7 @@ impl Bins {
 
     pub fn counts(&self, durations: impl Iterator<Item = Micros>) -> Vec<usize> {
         let mut counts = vec![0; self.count];
-        durations.for_each(|duration| counts[self.of(duration)] += 1);
+        durations.for_each_in_turns(|duration| counts[self.of(duration)] += 1);
         counts
     }
 }
@@ -75,7 +76,7 @@ pub fn histogram(scope: &Scope, selection: &Selection) -> Figure {
     let mut counts = vec![[0usize; 2]; bins.count];
     selection
         .iter(scope)
-        .for_each(|request| counts[bins.of(request.duration)][usize::from(request.verb.is_read())] += 1);
+        .for_each_in_turns(|request| counts[bins.of(request.duration)][usize::from(request.verb.is_read())] += 1);
     let mut marks = Vec::new();
     for (bin, &[writes, reads]) in counts.iter().enumerate() {
         let (left, right) = bins.edges(bin);

@@ -14,6 +14,7 @@ use crate::store::Symbol;
 use crate::store::rows::RecordId;
 use crate::store::text::TextReader;
 use crate::time::{Micros, Span};
+use crate::turns::InTurns;
 use crate::units::count;
 
 const MESSAGES_SHOWN: usize = 200;
@@ -42,7 +43,7 @@ impl LogList {
         let store = scope.store;
         let of_requests = selection.filter.is_about_requests().then(|| {
             let mut records = Bits::default();
-            selection.iter(scope).flat_map(|request| request.records()).for_each(|record| records.set(record));
+            selection.iter(scope).flat_map(|request| request.records()).for_each_in_turns(|record| records.set(record));
             records
         });
         // Catalogued messages come first, then the template of each other one.
@@ -55,13 +56,12 @@ impl LogList {
         let members = selection.members(scope).map(|(index, member)| {
             let candidates = member.records_in(store, window);
             let mut records = Vec::with_capacity(candidates.len());
-            for &id in candidates
-                .iter()
-                .filter(|&&id| selection.holds_text(id) && of_requests.as_ref().is_none_or(|it| it.has(id)))
-            {
+            let is_selected =
+                |id: &&RecordId| selection.holds_text(**id) && of_requests.as_ref().is_none_or(|it| it.has(**id));
+            candidates.iter().filter(is_selected).for_each_in_turns(|&id| {
                 let record = &store.records[id];
                 if record.level < filter.least_level {
-                    continue;
+                    return;
                 }
                 let slot = message_slot(store, record).unwrap_or(message_slots() + record.detail as usize);
                 if slot >= slots.len() {
@@ -75,7 +75,7 @@ impl LogList {
                 if *is_wanted {
                     records.push(id);
                 }
-            }
+            });
             (index, records)
         });
         let (members, mut counts) = (members.collect(), BTreeMap::new());

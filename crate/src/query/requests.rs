@@ -7,6 +7,7 @@ use crate::analysis::requests::Request;
 use crate::etcd::step::Phase;
 use crate::explain::Scope;
 use crate::store::{Strings, Symbol};
+use crate::turns::InTurns;
 use crate::units::{bytes, duration};
 
 const COLUMNS: [(&str, Content); 9] = [
@@ -70,7 +71,7 @@ impl SortedRequests {
             .iter(scope)
             .zip(&selection.requests)
             .map(|(request, &index)| (sign * key(request), index))
-            .collect();
+            .collect_in_turns();
         Self { order, keyed, sorted_until: 0 }
     }
 

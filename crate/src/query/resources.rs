@@ -15,6 +15,7 @@ use crate::etcd::step::Phase;
 use crate::explain::Scope;
 use crate::store::Symbol;
 use crate::time::Micros;
+use crate::turns::InTurns;
 use crate::units::{bytes, count, counted, duration};
 
 pub const SHOWN: usize = 100;
@@ -71,7 +72,12 @@ pub struct Measured {
     pub group: Group,
     pub median: Micros,
     pub p99: Micros,
-    durations: Vec<Micros>,
+    /// Counts in [`small_bins`].
+    histogram: Vec<usize>,
+}
+
+fn small_bins(scope: &Scope, selection: &Selection) -> Bins {
+    Bins::new(latency_scale(scope, selection), 16)
 }
 
 /// The first `most` groups, and how many there are. `order` counts its columns among the measures.
@@ -85,7 +91,7 @@ pub fn groups(
     const NONE: u32 = u32::MAX;
     let (mut groups, mut group_of_slot, mut memberships) =
         (Vec::new(), Vec::new(), Vec::with_capacity(selection.requests.len()));
-    for (request, &example) in selection.iter(scope).zip(&selection.requests) {
+    selection.iter(scope).zip(&selection.requests).for_each_in_turns(|(request, &example)| {
         let slot = grouping.slot(request);
         if slot >= group_of_slot.len() {
             group_of_slot.resize(2 * slot + 1, NONE);
@@ -101,15 +107,15 @@ pub fn groups(
         group.longest = group.longest.max(request.duration);
         group.bytes += u64::from(request.bytes);
         memberships.push(group_of_slot[slot]);
-    }
+    });
     // Each group's durations, one run after another.
     let mut ends: Vec<u32> =
         groups.iter().scan(0, |next, group| Some(std::mem::replace(next, *next + group.count))).collect();
     let mut durations = vec![0; memberships.len()];
-    for (request, &group) in selection.iter(scope).zip(&memberships) {
+    selection.iter(scope).zip(&memberships).for_each_in_turns(|(request, &group)| {
         durations[ends[group as usize] as usize] = request.duration;
         ends[group as usize] += 1;
-    }
+    });
     let run = |index: usize| (ends[index] - groups[index].count) as usize..ends[index] as usize;
     let keys = groups.iter().enumerate().map(|(index, group)| {
         let measure = match order.column {
@@ -129,10 +135,12 @@ pub fn groups(
         keys.truncate(most);
     }
     keys.sort_unstable();
+    let bins = small_bins(scope, selection);
     let measured = keys.into_iter().map(|(.., index)| {
-        let mut durations = durations[run(index)].to_vec();
-        let [median, p99] = [0.5, 0.99].map(|share| quantile(&mut durations, share).unwrap_or(0));
-        Measured { group: Group { ..groups[index] }, median, p99, durations }
+        let durations = &mut durations[run(index)];
+        let [median, p99] = [0.5, 0.99].map(|share| quantile(durations, share).unwrap_or(0));
+        let histogram = bins.counts(durations.iter().copied());
+        Measured { group: Group { ..groups[index] }, median, p99, histogram }
     });
     (measured.collect(), groups.len())
 }
@@ -154,8 +162,8 @@ pub fn table(
         .collect();
     let mut table = Table::new(format!("Slow requests by {}", facets[0].0.to_lowercase()), &columns);
     let (measured, all) = groups(scope, selection, grouping, order, most);
-    let bins = Bins::new(latency_scale(scope, selection), 16);
-    for Measured { group, median, p99, durations } in measured {
+    let bins = small_bins(scope, selection);
+    for Measured { group, median, p99, histogram } in measured {
         let example = &scope.cluster.requests[group.example as usize];
         let has_no_key = grouping == Grouping::Namespace && example.key == Symbol::EMPTY;
         let mut cells: Vec<Cell> = facets
@@ -178,7 +186,7 @@ pub fn table(
             ]
             .map(Cell::from),
         );
-        cells.extend(theme.map(|theme| small_histogram(&bins, &durations, theme)));
+        cells.extend(theme.map(|theme| small_histogram(&bins, &histogram, theme)));
         table.push(cells, None);
     }
     let cut = if all > most { format!("The first {most} of {}. ", counted(all, "group")) } else { String::new() };
@@ -186,8 +194,7 @@ pub fn table(
     table.noting(cut + note, "No slow request was logged that matches the filter.")
 }
 
-fn small_histogram(bins: &Bins, durations: &[Micros], theme: Theme) -> Cell {
-    let counts = bins.counts(durations.iter().copied());
+fn small_histogram(bins: &Bins, counts: &[usize], theme: Theme) -> Cell {
     let filled = counts.iter().enumerate().filter(|(_, count)| **count > 0);
     let marks = filled
         .map(|(bin, &count)| Mark::Area { x: bins.edges(bin), y: (0.0, count as f64), ink: Ink::Read, opacity: 0.9 })
@@ -199,6 +206,9 @@ fn small_histogram(bins: &Bins, durations: &[Micros], theme: Theme) -> Cell {
     };
     let picture =
         chart::svg(&figure, Surface { width: 96.0, height: 18.0, pixel_ratio: 1.0, theme, stands_alone: false });
-    let [least, most] = [durations.iter().min(), durations.iter().max()].map(|it| duration(it.copied().unwrap_or(0)));
-    Cell { picture: Some(picture), ..format!("from {least} to {most}").into() }
+    let (from, to) = bins.edges(counts.iter().zip(0..).max().map_or(0, |(_, fullest)| fullest));
+    Cell {
+        picture: Some(picture),
+        ..format!("most from {} to {}", duration(from as Micros), duration(to as Micros)).into()
+    }
 }

@@ -12,6 +12,7 @@ use crate::etcd::event::Event;
 use crate::etcd::step::{Phase, STEPS};
 use crate::explain::{Scope, code};
 use crate::time::Micros;
+use crate::turns::InTurns;
 use crate::units::{count, counted, duration, percent, share};
 
 pub const UNACCOUNTED: &str = "unaccounted";
@@ -50,7 +51,7 @@ pub fn steps(scope: &Scope, selection: &Selection, theme: Theme) -> Table {
     // For each step, in small and in large requests: the count and the time.
     let mut sums = [[(0usize, 0); 2]; STEPS.len()];
     let (mut total, mut untraced) = (0, (0usize, 0));
-    for request in selection.iter(scope) {
+    selection.iter(scope).for_each_in_turns(|request| {
         total += request.duration;
         if request.trace().is_none() {
             untraced = (untraced.0 + 1, untraced.1 + request.duration);
@@ -60,7 +61,7 @@ pub fn steps(scope: &Scope, selection: &Selection, theme: Theme) -> Table {
             let sum = &mut sums[step.kind as usize][usize::from(kind.if_large != kind.if_small && request.is_large())];
             *sum = (sum.0 + 1, sum.1 + Micros::from(step.micros));
         }
-    }
+    });
     let of_steps = STEPS.iter().zip(sums).flat_map(|(kind, sums)| {
         [kind.if_small, kind.if_large]
             .into_iter()
@@ -103,11 +104,11 @@ pub fn phases_over_time(scope: &Scope, selection: &Selection) -> Figure {
     let x = Scale::time(selection.plotted_span(), scope.clock);
     let (from, per_micro) = (x.from, COLUMNS_OVER_TIME as f64 / (x.to - x.from));
     let mut columns = [[0; 5]; COLUMNS_OVER_TIME];
-    for request in selection.iter(scope) {
+    selection.iter(scope).for_each_in_turns(|request| {
         let column = &mut columns[(((request.end() as f64 - from) * per_micro) as usize).min(COLUMNS_OVER_TIME - 1)];
         Phase::ALL.into_iter().for_each(|phase| column[phase as usize] += request.time_in(phase));
         column[4] += (request.duration - request.waiting() - request.time_in(Phase::Work)).max(0);
-    }
+    });
     let phases = || Phase::ALL.map(Some).into_iter().chain([None]);
     let mut marks = Vec::new();
     for (index, column) in columns.iter().enumerate() {

@@ -16,6 +16,7 @@ use crate::chart::{self, Figure, Ink, Mark, Panel, Scale, Surface, Unit};
 use crate::explain::{Scope, capitalised, code, guidance};
 use crate::store::Symbol;
 use crate::time::{Micros, Span};
+use crate::turns::InTurns;
 use crate::units::{counted, duration};
 
 /// More requests than this cover each other, so their density is drawn.
@@ -134,13 +135,13 @@ fn shortened(name: &str, letters: usize) -> String {
 
 fn incident_bands(scope: &Scope, selection: &Selection, y: &Scale, per_pixel: Micros) -> (Vec<Mark>, Vec<Cause>) {
     let (window, mut bands) = (selection.plotted_span(), BTreeMap::<Cause, Vec<Span>>::new());
-    for incident in scope.cluster.incidents.iter().filter(|incident| incident.span.touches(window)) {
+    scope.cluster.incidents.iter().filter(|incident| incident.span.touches(window)).for_each_in_turns(|incident| {
         let spans = bands.entry(incident.diagnosis.cause).or_default();
         match spans.last_mut() {
             Some(last) if incident.span.start <= last.end + per_pixel => *last = last.hull(incident.span),
             _ => spans.push(incident.span),
         }
-    }
+    });
     let marks = bands.iter().flat_map(|(&cause, spans)| {
         spans.iter().flat_map(move |span| {
             let (x, ink) = ((span.start as f64, span.end.max(span.start + 2 * per_pixel) as f64), Ink::Cause(cause));
@@ -158,11 +159,11 @@ fn density(scope: &Scope, selection: &Selection, x: &Scale, rows: Bins, columns:
     const SHADES: f64 = 6.0;
     let (from, per_micro, window) = (x.from as Micros, columns as f64 / (x.to - x.from), selection.plotted_span());
     let mut cells = vec![[0u32; 3]; columns * rows.count];
-    for request in selection.iter(scope).filter(|request| request.span().touches(window)) {
+    selection.iter(scope).filter(|request| request.span().touches(window)).for_each_in_turns(|request| {
         let column = (((request.end() - from) as f64 * per_micro) as usize).min(columns - 1);
         cells[column * rows.count + rows.of(request.duration)]
             [if request.outcome.is_failure() { 2 } else { usize::from(request.verb.is_read()) }] += 1;
-    }
+    });
     let fullest = f64::from(cells.iter().map(|cell| cell.iter().sum::<u32>()).max().unwrap_or(0).max(2));
     let mut shaded: Vec<(u8, u8, usize)> = (cells.iter().enumerate().filter(|(_, cell)| **cell != [0; 3]))
         .map(|(index, &[writes, reads, failed])| {

@@ -36,6 +36,14 @@ pub struct Engine {
     explorer: Explorer,
 }
 
+/// The allocator would grow wasm's memory by a page of rows at a time, and each growth costs a garbage collection.
+/// Memory that is never touched takes none of the tab's.
+fn grow_memory_ahead() {
+    const STEP_BYTES: usize = 32 << 20;
+    let mut room = Vec::<u8>::new();
+    let _ = std::hint::black_box(&mut room).try_reserve_exact(STEP_BYTES);
+}
+
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
 
 fn answer<T: Tsify + serde::Serialize>(value: Option<T>) -> Answer<T> {
@@ -58,6 +66,7 @@ impl Engine {
 
     /// Returns whether there is room for more.
     pub fn add(&mut self, file: FileId, block: u32, batch: &[u8]) -> Result<bool, JsError> {
+        grow_memory_ahead();
         let batch = Batch::decode(batch).ok_or(JsError::new("a batch was not made by this program"))?;
         self.investigation.store.add(file, block, batch);
         Ok(!self.investigation.store.is_full())

@@ -7,6 +7,8 @@ import { type Dropped, Reading } from "./reading.ts";
 
 /** The engine merges on one thread, and more parsers than this would only wait for it. */
 const MOST_PARSERS = 6;
+/** Painting at every batch would take a tenth of two cores. */
+const PROGRESS_INTERVAL_MS = 250;
 
 export interface Progress {
   bytesRead: number;
@@ -65,9 +67,13 @@ async function read(files: Dropped[], mostBytes: number): Promise<void> {
   const [target, workers] = await Promise.all([startEngine(), startParsers()]);
   parsers = undefined;
   held = { files: [...held.files, ...files], bytes: held.bytes };
+  let shownAt = performance.now();
   const current: Reading = new Reading(target, workers, files, () => {
     held.bytes = before.held.bytes + current.bytesRead;
-    progress.value = { bytesRead: Math.min(current.bytesRead, bytes), bytes, isAnalysing: false };
+    if (performance.now() - shownAt > PROGRESS_INTERVAL_MS) {
+      shownAt = performance.now();
+      progress.value = { bytesRead: Math.min(current.bytesRead, bytes), bytes, isAnalysing: false };
+    }
     if (current.bytesRead > mostBytes)
       current.stop("the browser ran out of memory, or the analysis failed, on the whole of it");
   });

@@ -1,6 +1,6 @@
 import type { Ending } from "../../wasm/etcdscope.js";
 import { type EngineClient, ignoreStop } from "../workers/engine-client.ts";
-import type { Job, ParserNews, Slot } from "../workers/protocol.ts";
+import { BLOCK_BYTES, type Job, type ParserNews, type Slot } from "../workers/protocol.ts";
 
 export interface Dropped {
   path: string;
@@ -10,7 +10,8 @@ export interface Dropped {
 
 type Readable = Dropped & { blob: File };
 
-const RANGE_BYTES = 4 << 20;
+/** Each range opens a stream, for which Chromium maps and clears megabytes of shared memory. */
+const RANGE_BYTES = 8 * BLOCK_BYTES;
 /** A parser reads its next range while it parses one. */
 const JOBS_PER_PARSER = 2;
 /** Batches that wait for the engine take memory, so parsers pause when it falls behind. */
@@ -149,14 +150,10 @@ export class Reading {
         const { blob } = message;
         const file = this.#begin(message.path, blob);
         for (let start = 0; start < blob.size; start += RANGE_BYTES) {
-          this.#jobs.push({
-            job: "range",
-            slot: { file: file.id, block: file.blocks++ },
-            blob,
-            start,
-            end: start + RANGE_BYTES,
-          });
+          const slot = { file: file.id, block: start / BLOCK_BYTES };
+          this.#jobs.push({ job: "range", slot, blob, start, end: start + RANGE_BYTES });
         }
+        file.blocks = Math.ceil(blob.size / BLOCK_BYTES);
         file.ending = { is: "whole" };
         this.#closeIfDone(file);
         break;
@@ -181,10 +178,10 @@ export class Reading {
       case "unreadable":
         this.#deliver(message.slot, undefined);
         break;
-    }
-    if (["plain", "unpacked", "batch", "unreadable"].includes(message.news)) {
-      parser.jobs--;
-      parser.opening = undefined;
+      case "done":
+        parser.jobs--;
+        parser.opening = undefined;
+        break;
     }
     this.#onProgress();
     this.#assign();

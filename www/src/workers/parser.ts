@@ -1,41 +1,48 @@
 import { isPlainText, Parser, unpack } from "../../wasm/etcdscope.js";
-import type { Job, ParserNews } from "./protocol.ts";
+import { BLOCK_BYTES, type Job, type ParserNews, type Slot } from "./protocol.ts";
 
 function tell(news: ParserNews, bytes?: Uint8Array): void {
   self.postMessage(news, { transfer: bytes ? [bytes.buffer] : [] });
 }
 
 /** A stream into a reused buffer is over twice as fast in Chromium as any read that allocates. */
-async function readInto(spare: ArrayBuffer, blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
-  const reader = blob.stream().getReader({ mode: "byob" });
+async function fill(spare: ArrayBuffer, length: number, reader: ReadableStreamBYOBReader): Promise<Uint8Array<ArrayBuffer>> {
   // Each read detaches the buffer that it is given, and every view of it, and returns a new one.
   let buffer = spare;
-  for (let filled = 0; filled < blob.size; ) {
-    const { value, done } = await reader.read(new Uint8Array(buffer, filled, blob.size - filled));
+  for (let filled = 0; filled < length; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer, filled, length - filled));
     if (done) throw new Error("the file has shrunk");
     filled += value.length;
     buffer = value.buffer;
   }
-  return new Uint8Array(buffer, 0, blob.size);
+  return new Uint8Array(buffer, 0, length);
 }
 
 export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
   const parser = new Parser();
   const spare: ArrayBuffer[] = [];
 
+  async function parseRange(range: Blob, { file, block: first }: Slot): Promise<void> {
+    const reader = range.stream().getReader({ mode: "byob" });
+    for (let start = 0, block = first; start < range.size; start += BLOCK_BYTES, block++) {
+      const length = Math.min(BLOCK_BYTES, range.size - start);
+      const text = await fill(spare.pop() ?? new ArrayBuffer(BLOCK_BYTES), length, reader).catch(() => undefined);
+      if (text) {
+        const batch = parser.parse(text);
+        spare.push(text.buffer);
+        tell({ news: "batch", slot: { file, block }, batch, bytesRead: length }, batch);
+      } else {
+        tell({ news: "unreadable", slot: { file, block } });
+      }
+    }
+  }
+
   return async ({ data: job }) => {
     if (job.job === "packed") {
       const batch = parser.parsePacked(job.packed);
       tell({ news: "batch", slot: job.slot, batch, bytesRead: 0 }, batch);
     } else if (job.job === "range") {
-      const range = job.blob.slice(job.start, job.end);
-      const reused = spare.pop();
-      const buffer = reused && reused.byteLength >= range.size ? reused : new ArrayBuffer(range.size);
-      const text = await readInto(buffer, range).catch(() => undefined);
-      if (!text) return tell({ news: "unreadable", slot: job.slot });
-      const batch = parser.parse(text);
-      spare.push(text.buffer);
-      tell({ news: "batch", slot: job.slot, batch, bytesRead: text.length }, batch);
+      await parseRange(job.blob.slice(job.start, job.end), job.slot);
     } else if (isPlainText(job.blob)) {
       tell({ news: "plain", path: job.path, blob: job.blob });
     } else {
@@ -45,7 +52,7 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
         end: (ending) => tell({ news: "end", ending }),
         progress: (bytes) => tell({ news: "progress", bytes }),
       });
-      tell({ news: "unpacked" });
     }
+    tell({ news: "done" });
   };
 }

@@ -1,6 +1,9 @@
 import type { Ending } from "../../wasm/etcdscope.js";
 
 /** The first message to any worker. */
+/** A range of a plain file is parsed in blocks of this size, which take the slots from that of its job on. */
+export const BLOCK_BYTES = 4 << 20;
+
 export interface Start {
   module: WebAssembly.Module;
   role: "engine" | "parser";
@@ -24,7 +27,7 @@ export type ParserNews =
   | { news: "block"; packed: Uint8Array }
   | { news: "end"; ending: Ending }
   | { news: "progress"; bytes: number }
-  | { news: "unpacked" }
+  | { news: "done" }
   | { news: "batch"; slot: Slot; batch: Uint8Array; bytesRead: number }
   | { news: "unreadable"; slot: Slot };
 
