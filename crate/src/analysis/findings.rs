@@ -7,6 +7,7 @@ use super::Cluster;
 use super::cause::{Cause, Confidence, Diagnosis, Party, Severity};
 use super::incidents::Incident;
 use crate::time::{MINUTE, Micros, Span};
+use crate::turns::InTurns;
 use crate::units::share;
 
 /// A finding is as sure as its surest incidents, if they hold this share of its stalled time.
@@ -50,9 +51,9 @@ impl Verdict {
 
 pub fn fold(cluster: &Cluster) -> Vec<Finding> {
     let mut alike: BTreeMap<(Cause, Option<Party>), Vec<u32>> = BTreeMap::new();
-    for (index, incident) in (0..).zip(&cluster.incidents) {
+    (0..).zip(&cluster.incidents).for_each_in_turns(|(index, incident)| {
         alike.entry((incident.diagnosis.cause, incident.diagnosis.culprit)).or_default().push(index);
-    }
+    });
     let mut findings: Vec<Finding> = alike.into_values().map(|incidents| finding(cluster, incidents)).collect();
     // Clock drift slows nothing, and an unknown cause leads only if it outweighs a known one twice over.
     findings.sort_by_key(|it| {

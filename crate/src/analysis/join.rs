@@ -61,28 +61,16 @@ struct Candidate {
     part: u32,
 }
 
-/// For each part, the other parts of its request.
-#[derive(Clone, Copy, Default)]
-struct Links {
-    apply: Option<u32>,
-    trace: Option<u32>,
-    stats: Option<u32>,
-}
-
-impl Links {
-    fn of_kind(&mut self, kind: Kind) -> &mut Option<u32> {
-        match kind {
-            Kind::SlowApply => &mut self.apply,
-            Kind::Stats => &mut self.stats,
-            _ => &mut self.trace,
-        }
-    }
-}
+/// For each part, the parts of its request by [`Kind`]: slow apply, trace and stats.
+type Links = [u32; 3];
+const NO_PART: u32 = u32::MAX;
 
 /// Holds its buffers from one burst of records to the next.
 #[derive(Default)]
 pub struct Joiner {
     links: Vec<Links>,
+    /// How many parts of the first kind have no partner of the second.
+    lacking: [[u32; 3]; 3],
     inner: Vec<Candidate>,
     outer: Vec<Candidate>,
     pairs: Vec<(Micros, Micros, u32, u32)>,
@@ -100,96 +88,78 @@ struct Pairing<Anchor, Fits> {
 
 impl Joiner {
     /// Gives each request in `parts` as its slow apply, trace and stats.
-    pub fn join<'a>(&mut self, store: &Store, parts: &[Part<'a>], mut each: impl FnMut([Option<Part<'a>>; 3])) {
+    pub fn join<'a>(&mut self, store: &Store, parts: &[Part<'a>], mut each: impl FnMut([Option<&Part<'a>>; 3])) {
         use Kind::{SlowApply, Stats, Trace};
         self.links.clear();
-        self.links.extend((0..).zip(parts).map(|(index, part)| {
-            let mut links = Links::default();
-            *links.of_kind(part.kind) = Some(index);
-            links
-        }));
+        let mut counts = [0; 3];
+        for (index, part) in (0..).zip(parts) {
+            self.links.push([SlowApply, Trace, Stats].map(|kind| if kind == part.kind { index } else { NO_PART }));
+            counts[part.kind as usize] += 1;
+        }
+        self.lacking = counts.map(|count| [count; 3]);
         let (start, end) = (|part: &Part| part.start, |part: &Part| part.end());
         let within =
             |slack| move |inner: &Part, outer: &Part| inner.lies_within(outer, slack) && inner.may_share_key(outer);
         let ends_with =
             |trace: &Part, stats: &Part| within(ROUNDING)(trace, stats) && stats.end() - trace.end() <= END_SLACK;
         let execution = |part: &Part| if part.kind == Trace { part.execution_start(store) } else { part.start };
-        let is_unpaired =
-            |links: &[Links], kind| parts.iter().zip(links).any(|(part, it)| part.kind == kind && it.trace.is_none());
 
-        if is_unpaired(&self.links, Stats) {
-            self.pair(
-                parts,
-                Pairing { inner: Trace, outer: Stats, anchor: start, slack: START_SLACK, fits: ends_with },
-            );
-        }
-        if is_unpaired(&self.links, Stats) {
-            // A pause can fall between the two timers, at the start or at the end.
-            self.pair(
-                parts,
-                Pairing { inner: Trace, outer: Stats, anchor: start, slack: STARVED_SLACK, fits: within(ROUNDING) },
-            );
-            self.pair(
-                parts,
-                Pairing { inner: Trace, outer: Stats, anchor: end, slack: STARVED_SLACK, fits: within(ROUNDING) },
-            );
-        }
+        self.pair(parts, Pairing { inner: Trace, outer: Stats, anchor: start, slack: START_SLACK, fits: ends_with });
+        // A pause can fall between the two timers, at the start or at the end.
+        let (slack, fits) = (STARVED_SLACK, within(ROUNDING));
+        self.pair(parts, Pairing { inner: Trace, outer: Stats, anchor: start, slack, fits });
+        self.pair(parts, Pairing { inner: Trace, outer: Stats, anchor: end, slack, fits });
         // The second round also covers a raft wait that was too short for the trace to print.
         for slack in [START_SLACK, STARVED_SLACK] {
-            if is_unpaired(&self.links, SlowApply) {
-                self.pair(
-                    parts,
-                    Pairing { inner: SlowApply, outer: Trace, anchor: execution, slack, fits: within(slack) },
-                );
-            }
+            self.pair(parts, Pairing { inner: SlowApply, outer: Trace, anchor: execution, slack, fits: within(slack) });
         }
-        if is_unpaired(&self.links, SlowApply) {
-            // A read's slow apply takes its time when it is written, which a pause can delay.
-            let same_read = |apply: &Part, trace: &Part| {
-                apply.call.method == Method::Range && (apply.call.duration - trace.call.duration).abs() <= START_SLACK
-            };
-            self.pair(
-                parts,
-                Pairing { inner: SlowApply, outer: Trace, anchor: end, slack: 50 * STARVED_SLACK, fits: same_read },
-            );
-            let same_key =
+        // A read's slow apply takes its time when it is written, which a pause can delay.
+        let fits = |apply: &Part, trace: &Part| {
+            apply.call.method == Method::Range && (apply.call.duration - trace.call.duration).abs() <= START_SLACK
+        };
+        self.pair(parts, Pairing { inner: SlowApply, outer: Trace, anchor: end, slack: 50 * slack, fits });
+        if self.lacking[SlowApply as usize][Trace as usize] > 0 {
+            let fits =
                 |apply: &Part, stats: &Part| apply.lies_within(stats, START_SLACK) && apply.call.key == stats.call.key;
-            self.pair(
-                parts,
-                Pairing { inner: SlowApply, outer: Stats, anchor: end, slack: STARVED_SLACK, fits: same_key },
-            );
+            self.pair(parts, Pairing { inner: SlowApply, outer: Stats, anchor: end, slack, fits });
         }
-        for (index, links) in (0..).zip(&self.links) {
-            if links.trace.or(links.stats).or(links.apply) == Some(index) {
-                each([links.apply, links.trace, links.stats].map(|part| part.map(|part| parts[part as usize])));
+        for (index, &[apply, trace, stats]) in (0..).zip(&self.links) {
+            if apply.min(trace).min(stats) == index {
+                each([parts.get(apply as usize), parts.get(trace as usize), parts.get(stats as usize)]);
             }
         }
     }
 
     fn link(&mut self, inner: u32, outer: u32) {
-        let [a, b] = [inner, outer].map(|part| self.links[part as usize]);
-        let joined = Links { apply: a.apply.or(b.apply), trace: a.trace.or(b.trace), stats: a.stats.or(b.stats) };
-        for part in [joined.apply, joined.trace, joined.stats].into_iter().flatten() {
-            self.links[part as usize] = joined;
+        let (a, b) = (self.links[inner as usize], self.links[outer as usize]);
+        let joined = [0, 1, 2].map(|kind| a[kind].min(b[kind]));
+        for (kind, part) in joined.into_iter().enumerate() {
+            let Some(links) = self.links.get_mut(part as usize) else { continue };
+            (0..3).for_each(|other| self.lacking[kind][other] -= u32::from(links[other] != joined[other]));
+            *links = joined;
         }
     }
 
     /// Whether the two requests so far have no kind of record in common.
     fn are_free(&self, inner: u32, outer: u32) -> bool {
-        let [a, b] = [inner, outer].map(|part| self.links[part as usize]);
-        a.apply.and(b.apply).or(a.trace.and(b.trace)).or(a.stats.and(b.stats)).is_none()
+        let (a, b) = (self.links[inner as usize], self.links[outer as usize]);
+        (0..3).all(|kind| a[kind].max(b[kind]) == NO_PART)
     }
 
-    fn gather(&mut self, parts: &[Part], kinds: [Kind; 2], anchor: impl Fn(&Part) -> Micros) -> bool {
+    fn has_candidates(&self, inner: Kind, outer: Kind) -> bool {
+        self.lacking[inner as usize][outer as usize] > 0 && self.lacking[outer as usize][inner as usize] > 0
+    }
+
+    fn gather(&mut self, parts: &[Part], kinds: [Kind; 2], anchor: impl Fn(&Part) -> Micros) {
         self.inner.clear();
         self.outer.clear();
-        for ((index, part), links) in (0..).zip(parts).zip(&mut self.links) {
+        for ((index, part), links) in (0..).zip(parts).zip(&self.links) {
             let (side, wanted) = match part.kind {
                 kind if kind == kinds[0] => (&mut self.inner, kinds[1]),
                 kind if kind == kinds[1] => (&mut self.outer, kinds[0]),
                 _ => continue,
             };
-            if links.of_kind(wanted).is_none() {
+            if links[wanted as usize] == NO_PART {
                 let Call { method, key, range_end, duration, .. } = *part.call;
                 let class = if method == Method::Range {
                     (method, key, range_end)
@@ -199,7 +169,6 @@ impl Joiner {
                 side.push(Candidate { class, anchor: anchor(part), duration, part: index });
             }
         }
-        !self.inner.is_empty() && !self.outer.is_empty()
     }
 
     fn pair(&mut self, parts: &[Part], rule: Pairing<impl Fn(&Part) -> Micros, impl Fn(&Part, &Part) -> bool>) {
@@ -208,9 +177,10 @@ impl Joiner {
                 && (inner.anchor - outer.anchor).abs() <= rule.slack
                 && (rule.fits)(&parts[inner.part as usize], &parts[outer.part as usize])
         };
-        if !self.gather(parts, [rule.inner, rule.outer], &rule.anchor) {
+        if !self.has_candidates(rule.inner, rule.outer) {
             return;
         }
+        self.gather(parts, [rule.inner, rule.outer], &rule.anchor);
         let is_crowded = self.outer.len() > NEIGHBOURS;
         if is_crowded {
             self.outer.sort_unstable();
@@ -233,7 +203,8 @@ impl Joiner {
         self.pairs = pairs;
 
         // Records that are alike all have the same neighbours, so the rest of a crowd pairs off in order.
-        if is_crowded && self.gather(parts, [rule.inner, rule.outer], &rule.anchor) {
+        if is_crowded && self.has_candidates(rule.inner, rule.outer) {
+            self.gather(parts, [rule.inner, rule.outer], &rule.anchor);
             self.inner.sort_unstable();
             self.outer.sort_unstable();
             let mut next = 0;

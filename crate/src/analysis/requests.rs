@@ -188,7 +188,7 @@ fn bursts_backwards<'a>(store: &'a Store, member: &Member, mut each: impl FnMut(
     each(&parts);
 }
 
-fn request(store: &Store, parts: [Option<Part>; 3], member: u16, subjects: &mut Subjects) -> Request {
+fn request(store: &Store, parts: [Option<&Part>; 3], member: u16, subjects: &mut Subjects) -> Request {
     let [apply, trace, stats] = parts;
     let outermost = stats.or(trace).or(apply).expect("a request has a record");
     let mut request = Request {
@@ -222,7 +222,7 @@ fn request(store: &Store, parts: [Option<Part>; 3], member: u16, subjects: &mut 
     request
 }
 
-fn phases(store: &Store, request: &Request, [apply, trace, _]: [Option<Part>; 3]) -> [Micros; 4] {
+fn phases(store: &Store, request: &Request, [apply, trace, _]: [Option<&Part>; 3]) -> [Micros; 4] {
     let mut phases = [0; 4];
     let is_large = request.is_large();
     if let Some(trace) = trace {

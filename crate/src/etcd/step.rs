@@ -2,6 +2,8 @@
 //!
 //! A step's name describes only the work that ended it: any wait for a lock before that is charged to it too.
 
+use crate::format::begins_with;
+
 /// What a request was doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -124,6 +126,6 @@ pub fn kind_at_start(text: &str) -> u8 {
     // 3.6 misspells this one.
     let text = if text.starts_with("physically toApply") { "physically apply compaction" } else { text };
     let first = text.as_bytes().first();
-    let known = STEPS.iter().position(|step| step.name.as_bytes().first() == first && text.starts_with(step.name));
+    let known = STEPS.iter().position(|step| step.name.as_bytes().first() == first && begins_with(text, step.name));
     known.unwrap_or(STEPS.len() - 1) as u8
 }

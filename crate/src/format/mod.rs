@@ -108,3 +108,11 @@ pub fn position(text: &str, needle: &str) -> Option<usize> {
 pub fn holds(text: &str, needle: &str) -> bool {
     position(text, needle).is_some()
 }
+
+/// Eight bytes at a time, since wasm's `memcmp` takes one.
+#[inline(always)]
+pub fn begins_with(text: &str, start: &str) -> bool {
+    let (Some(text), start) = (text.as_bytes().get(..start.len()), start.as_bytes()) else { return false };
+    let (Some(last), Some(other_last)) = (text.last_chunk::<8>(), start.last_chunk()) else { return text == start };
+    last == other_last && text.as_chunks::<8>().0.iter().zip(start.as_chunks().0).all(|(one, other)| one == other)
+}

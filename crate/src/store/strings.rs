@@ -6,6 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
+use crate::format::begins_with;
+
 /// Longer than any key that Kubernetes makes. The raw line has the rest.
 const LONGEST_BYTES: usize = 1024;
 
@@ -52,15 +54,6 @@ fn hash(text: &str) -> u32 {
     (mix(mix(hash, last), 0) >> 32) as u32
 }
 
-/// wasm's `memcmp` goes a byte at a time.
-#[inline(always)]
-fn are_equal(one: &[u8], other: &[u8]) -> bool {
-    let ((words, rest), (other_words, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
-    one.len() == other.len()
-        && words.iter().zip(other_words).all(|(a, b)| a == b)
-        && rest.iter().zip(other_rest).all(|(a, b)| a == b)
-}
-
 /// hashbrown reads the top bits of a word, whatever its width.
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -73,7 +66,9 @@ impl Strings {
 
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
         self.table
-            .find(spread(hash), |&(symbol, known)| known == hash && are_equal(self[symbol].as_bytes(), text.as_bytes()))
+            .find(spread(hash), |&(symbol, known)| {
+                known == hash && self[symbol].len() == text.len() && begins_with(&self[symbol], text)
+            })
             .map(|(symbol, _)| *symbol)
     }
 

@@ -20,7 +20,7 @@ export type Job =
   | { job: "range"; slot: Slot; blob: Blob; start: number; end: number }
   | { job: "packed"; slot: Slot; packed: Uint8Array };
 
-/** A job ends with `plain`, `unpacked`, `batch` or `unreadable`. */
+/** Every job ends with `done`. */
 export type ParserNews =
   | { news: "plain"; path: string; blob: File }
   | { news: "begin"; path: string }
