@@ -5,12 +5,14 @@ import { existsSync } from "node:fs";
 const ENVIRONMENT = "target/bench/duckdb";
 
 /** One question about one message: how slow were the slow applies of each resource? */
-const DUCKDB = String.raw`
+const DUCKDB = `
 import duckdb, sys
 duckdb.connect(config={"autoinstall_known_extensions": False}).execute(r"""
   SELECT resource, count(*), median(ms), quantile_cont(ms, 0.99), max(ms) FROM (
-    SELECT regexp_extract(request, 'key:"/[^/]+/([^/"]+)', 1) AS resource,
-           try_cast(rtrim(took, 'ms') AS DOUBLE) * if(ends_with(took, 'ms'), 1, 1000) AS ms
+    SELECT regexp_extract(request, 'key:"/[^/]+/([^/".]+|[^/"]+/[^/"]+)[/"]', 1) AS resource,
+           regexp_extract(took, '^(?:([0-9]+)m)??([0-9.]+)(ms|s)$', ['minutes', 'rest', 'unit']) AS go,
+           60000 * ifnull(try_cast(go.minutes AS INT), 0)
+             + try_cast(go.rest AS DOUBLE) * if(go.unit = 's', 1000, 1) AS ms
     FROM read_json(?, format = 'newline_delimited', ignore_errors = true,
                    columns = {msg: 'VARCHAR', took: 'VARCHAR', request: 'VARCHAR'})
     WHERE msg = 'apply request took too long'
@@ -47,18 +49,27 @@ export async function floor(browser, path, isGzip) {
   const page = await browser.newPage();
   await page.goto(new URL("blank.html", import.meta.url).href);
   await (await page.$("input")).uploadFile(path);
-  const seconds = await page.evaluate(async (work, isGzip) => {
-    const [file] = document.querySelector("input").files;
-    const length = isGzip ? 1 : navigator.hardwareConcurrency;
-    const workers = Array.from({ length }, () => new Worker(URL.createObjectURL(new Blob([`onmessage = ${work}`]))));
-    const edge = (index) => Math.floor((file.size * index) / length);
-    const start = performance.now();
-    await Promise.all(workers.map((worker, index) => new Promise((resolve) => {
-      worker.onmessage = resolve;
-      worker.postMessage(file.slice(edge(index), edge(index + 1)));
-    })));
-    return (performance.now() - start) / 1000;
-  }, `${isGzip ? inflate : countLines}`, isGzip);
+  const seconds = await page.evaluate(
+    async (work, isGzip) => {
+      const [file] = document.querySelector("input").files;
+      const length = isGzip ? 1 : navigator.hardwareConcurrency;
+      const workers = Array.from({ length }, () => new Worker(URL.createObjectURL(new Blob([`onmessage = ${work}`]))));
+      const edge = (index) => Math.floor((file.size * index) / length);
+      const start = performance.now();
+      await Promise.all(
+        workers.map(
+          (worker, index) =>
+            new Promise((resolve) => {
+              worker.onmessage = resolve;
+              worker.postMessage(file.slice(edge(index), edge(index + 1)));
+            }),
+        ),
+      );
+      return (performance.now() - start) / 1000;
+    },
+    `${isGzip ? inflate : countLines}`,
+    isGzip,
+  );
   await page.close();
   return seconds;
 }

@@ -28,21 +28,33 @@ for (let run = 1; run <= RUNS; run++) {
     const baselines = { floor: await floor(browser, path, isGzip), duckdb: duckdb(path) };
     const { page, addedBytes, ...loaded } = await load(browser, path);
     const measured = { ...baselines, ...loaded, addedBytes: addedBytes(), version: await browser.version() };
-    runs.push(run < RUNS ? measured : { ...measured, times: await page.evaluate(interactions), usedBytes: addedBytes() });
+    runs.push(
+      run < RUNS ? measured : { ...measured, times: await page.evaluate(interactions), usedBytes: addedBytes() },
+    );
   } finally {
     await browser.close();
   }
 }
 
-const median = (name) => quantile(runs.map((run) => run[name]), 0.5);
+const median = (name) =>
+  quantile(
+    runs.map((run) => run[name]),
+    0.5,
+  );
 const seconds = (name) => `${median(name).toFixed(2)} s  (${runs.map((run) => run[name].toFixed(2)).join(" ")})`;
 const megabytes = (bytes) => (Number.isFinite(bytes) ? `${Math.round(bytes / 1e6)} MB` : "not measured on this system");
 const { times, usedBytes, version } = runs.at(-1);
 console.log(`${megabytes(statSync(path).size)}, ${version}, ${cpus().length} × ${cpus()[0].model}, median of ${RUNS}`);
 row("Drop to verdict and first plot", seconds("seconds"));
 row("Native DuckDB, one query", `${seconds("duckdb")}  ratio ${(median("seconds") / median("duckdb")).toFixed(2)}`);
-row(isGzip ? "Inflating alone" : "Reading and counting lines", `${seconds("floor")}  ratio ${(median("seconds") / median("floor")).toFixed(2)}`);
-row("Peak memory added to the tab", `${megabytes(median("addedBytes"))}, ${megabytes(usedBytes)} after the actions below`);
+row(
+  isGzip ? "Inflating alone" : "Reading and counting lines",
+  `${seconds("floor")}  ratio ${(median("seconds") / median("floor")).toFixed(2)}`,
+);
+row(
+  "Peak memory added to the tab",
+  `${megabytes(median("addedBytes"))}, ${megabytes(usedBytes)} after the actions below`,
+);
 row("Longest gap of a 20 ms timer", `${Math.round(Math.max(...runs.map((run) => run.longestFreeze)))} ms`);
 for (const [kind, values] of Object.entries(times)) {
   const [middle, high, most] = [0.5, 0.95, 1].map((share) => Math.round(quantile(values, share)));

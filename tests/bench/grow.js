@@ -29,8 +29,26 @@ function* replay() {
 function read(key, start, end) {
   const [ts, took] = [instant(end), `${(end - start) / 1000}ms`];
   const records = [
-    { level: "warn", ts, msg: "apply request took too long", took, "expected-duration": "100ms", prefix: "read-only range ", request: `key:"${key}" `, response: "range_response_count:1 size:512" },
-    { level: "info", ts, msg: "trace[1] range", detail: `{range_begin:${key}; range_end:; response_count:1; response_revision:9; }`, duration: took, start: instant(start), end: ts, steps: [`trace[1] 'agreement among raft nodes before linearized reading'  (duration: ${took})`] },
+    {
+      level: "warn",
+      ts,
+      msg: "apply request took too long",
+      took,
+      "expected-duration": "100ms",
+      prefix: "read-only range ",
+      request: `key:"${key}" `,
+      response: "range_response_count:1 size:512",
+    },
+    {
+      level: "info",
+      ts,
+      msg: "trace[1] range",
+      detail: `{range_begin:${key}; range_end:; response_count:1; response_revision:9; }`,
+      duration: took,
+      start: instant(start),
+      end: ts,
+      steps: [`trace[1] 'agreement among raft nodes before linearized reading'  (duration: ${took})`],
+    },
   ];
   return records.map((record) => `${JSON.stringify(record)}\n`).join("");
 }
@@ -40,7 +58,12 @@ function* oneStall() {
 }
 
 function* distinctKeys() {
-  for (let index = 0; ; index++) yield read(`/registry/pods/team-${index % 999}/web-${index}`, index * 1e6, index * 1e6 + 101e3 + (index % 400) * 1e3);
+  for (let index = 0; ; index++)
+    yield read(
+      `/registry/pods/team-${index % 999}/web-${index}`,
+      index * 1e6,
+      index * 1e6 + 101e3 + (index % 400) * 1e3,
+    );
 }
 
 export const SHAPES = { replay, "one-stall": oneStall, "distinct-keys": distinctKeys };

@@ -14,19 +14,23 @@ function memory(pid, figure) {
 
 function watchLoad() {
   window.loaded = new Promise((resolve) => {
-    addEventListener("change", () => {
-      const [main, start] = [document.querySelector("main"), performance.now()];
-      let [lastTick, longestFreeze] = [start, 0];
-      const ticking = setInterval(() => {
-        longestFreeze = Math.max(longestFreeze, performance.now() - lastTick);
-        lastTick = performance.now();
-      }, 20);
-      new MutationObserver(() => {
-        if (main.dataset.state === "reading") return;
-        clearInterval(ticking);
-        resolve({ state: main.dataset.state, seconds: (performance.now() - start) / 1000, longestFreeze });
-      }).observe(main, { attributeFilter: ["data-state"] });
-    }, { capture: true, once: true });
+    addEventListener(
+      "change",
+      () => {
+        const [main, start] = [document.querySelector("main"), performance.now()];
+        let [lastTick, longestFreeze] = [start, 0];
+        const ticking = setInterval(() => {
+          longestFreeze = Math.max(longestFreeze, performance.now() - lastTick);
+          lastTick = performance.now();
+        }, 20);
+        new MutationObserver(() => {
+          if (main.dataset.state === "reading") return;
+          clearInterval(ticking);
+          resolve({ state: main.dataset.state, seconds: (performance.now() - start) / 1000, longestFreeze });
+        }).observe(main, { attributeFilter: ["data-state"] });
+      },
+      { capture: true, once: true },
+    );
   });
 }
 
@@ -42,7 +46,8 @@ export async function load(browser, path) {
   await (await page.$("[data-testid=file-input]")).uploadFile(path);
   const { state, ...times } = await page.evaluate(() => window.loaded);
   if (state !== "ready") throw new Error(`the page ended in the state ${state}`);
-  const addedBytes = () => Math.max(...memory(browser.process().pid, "VmHWM").map(([pid, peak]) => peak - (before.get(pid) ?? peak)));
+  const addedBytes = () =>
+    Math.max(...memory(browser.process().pid, "VmHWM").map(([pid, peak]) => peak - (before.get(pid) ?? peak)));
   return { page, ...times, addedBytes };
 }
 
@@ -65,7 +70,10 @@ export async function interactions() {
     times[kind]?.push((lastIdle ?? start) - start);
   };
   const press = (key) => () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  const click = (selector, index = 0) => () => document.querySelectorAll(selector)[index].click();
+  const click =
+    (selector, index = 0) =>
+    () =>
+      document.querySelectorAll(selector)[index].click();
   await timed("wait", () => {});
   for (let round = 0; round < 3; round++) for (const key of "23456871") await timed("view", press(key));
   await timed("wait", press("2"));

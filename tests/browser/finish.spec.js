@@ -5,11 +5,21 @@ async function expectAccessible(page, where) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
   const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  expect(grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), where).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), `${where} is too wide`).toBeLessThanOrEqual(0);
+  expect(
+    grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    where,
+  ).toEqual([]);
+  expect(
+    await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
+    `${where} is too wide`,
+  ).toBeLessThanOrEqual(0);
 }
 
-for (const [colorScheme, width] of [["light", 1440], ["dark", 400], ["dark", 2560]]) {
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 400],
+  ["dark", 2560],
+]) {
   test(`every view is accessible and fits, ${colorScheme} at ${width} px`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });

@@ -1,5 +1,5 @@
-import { gzipSync } from "node:zlib";
 import { readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, logsIn, PAGE, pixelsOf, test } from "./app.js";
 import { launch } from "./puppeteer.js";
 
@@ -18,7 +18,9 @@ test("Firefox reads plain and gzipped logs from disk, draws them and shows a raw
     expect((await page.$eval("[data-chart=timeline] canvas", pixelsOf, "read")).length).toBeGreaterThan(200);
     await page.click(".figures button");
     const line = await page.waitForSelector(".line.subject code");
-    expect([m1, m2, m3].map((log) => readFileSync(log, "utf8")).join("")).toContain(`${await line.evaluate((code) => code.textContent)}\n`);
+    expect([m1, m2, m3].map((log) => readFileSync(log, "utf8")).join("")).toContain(
+      `${await line.evaluate((code) => code.textContent)}\n`,
+    );
   } finally {
     await browser.close();
   }

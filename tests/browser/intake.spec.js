@@ -22,8 +22,14 @@ for (const [way, give] of Object.entries({
     await give(app);
     await app.settled();
     await expect(app.verdict).toContainText("A slow disk on m1");
-    await expect(app.figures.getByRole("listitem")).toHaveText(["X slow requests", "X stalls", "X stalled", "X slowest"]);
-    for (const kind of ["read", "write"]) expect((await app.timeline.evaluate(pixelsOf, kind)).length).toBeGreaterThan(50);
+    await expect(app.figures.getByRole("listitem")).toHaveText([
+      "X slow requests",
+      "X stalls",
+      "X stalled",
+      "X slowest",
+    ]);
+    for (const kind of ["read", "write"])
+      expect((await app.timeline.evaluate(pixelsOf, kind)).length).toBeGreaterThan(50);
   });
 }
 
@@ -93,7 +99,10 @@ for (const [way, give] of Object.entries({
   test(`a must-gather as ${way} gives the result of the clean logs`, async ({ app }, info) => {
     await give(app, mustGather(info.outputPath("must-gather")));
     await app.settled();
-    const [report, clean] = [await app.report(), JSON.parse(command(["--format", "json", fixture("samples/showcase")]))];
+    const [report, clean] = [
+      await app.report(),
+      JSON.parse(command(["--format", "json", fixture("samples/showcase")])),
+    ];
     expect(report.lines).toEqual({ total: 966, etcd: 954, other: 2, damaged: 0, duplicate: 10 });
     expect(report.messages).toEqual(clean.messages);
     expect(report.clusters.map(({ incidents }) => incidents)).toEqual([clean.clusters[0].incidents]);
@@ -105,7 +114,9 @@ for (const [way, give] of Object.entries({
 }
 
 test("a damaged line is shown in the page, and only its number in the report", async ({ app }) => {
-  await app.paste(`${readFileSync(SLOW_DISK, "utf8")}{"level":"warn","msg":"apply request took too long","took":"cut-he`);
+  await app.paste(
+    `${readFileSync(SLOW_DISK, "utf8")}{"level":"warn","msg":"apply request took too long","took":"cut-he`,
+  );
   await app.settled();
   await app.open("Sources");
   await expect(app.view.locator(".lines")).toContainText("cut-he");

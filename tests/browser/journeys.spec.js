@@ -20,7 +20,11 @@ test("the resource and the client behind the expensive read", async ({ app, page
   await page.getByRole("button", { name: "Three faults" }).click();
   await app.settled();
   await app.open("Resources");
-  expect((await app.rows("Slow requests by resource"))[0]).toMatchObject({ Resource: "replicasets", Operation: "list", Count: "X" });
+  expect((await app.rows("Slow requests by resource"))[0]).toMatchObject({
+    Resource: "replicasets",
+    Operation: "list",
+    Count: "X",
+  });
   await app.view.getByRole("button", { name: "replicasets" }).first().click();
   await expect(app.chips).toHaveText(["resource replicasets ×"]);
   await app.view.getByRole("button", { name: "Client" }).click();
@@ -32,7 +36,10 @@ test("two runs side by side", async ({ app }) => {
   await app.load([...logsIn("samples/quiet"), ...logsIn("samples/slow-disk")]);
   await app.open("Compare");
   const sides = await app.rows("Side by side");
-  expect(sides.map((side) => [side["Slow requests"], side.Severity, side.Causes]).sort()).toEqual([["0", "none", ""], ["X", "mild", "disk"]]);
+  expect(sides.map((side) => [side["Slow requests"], side.Severity, side.Causes]).sort()).toEqual([
+    ["0", "none", ""],
+    ["X", "mild", "disk"],
+  ]);
   const slow = sides.find((side) => side.Severity === "mild");
   await expect(app.view).toContainText(`${slow.Side} was worst`);
   expect((await app.view.locator("canvas").evaluate(pixelsOf, slow.Side)).length).toBeGreaterThan(200);
@@ -55,7 +62,9 @@ test("a drag narrows every view alike, and Back undoes it", async ({ app, page }
   await app.open("Resources");
   expect(sum(await app.rows("Slow requests by resource"), "Count")).toBe(count);
   await app.open("Time spent");
-  await expect(app.view.locator("[data-chart=histogram] canvas")).toHaveAccessibleName(new RegExp(`Of the ${count} logged`));
+  await expect(app.view.locator("[data-chart=histogram] canvas")).toHaveAccessibleName(
+    new RegExp(`Of the ${count} logged`),
+  );
   await app.open("Compare");
   expect(sum(await app.rows("Side by side"), "Slow requests")).toBe(count);
   await app.open("Log");
@@ -83,7 +92,9 @@ test("a point on the plot opens to its steps, its raw lines and its stall", asyn
   await page.mouse.down();
   await page.mouse.up();
   await expect(app.details.getByRole("heading", { level: 2 })).toContainText("took X ms");
-  await expect(app.details.locator("[data-chart=waterfall] canvas")).toHaveAccessibleName(/process raft request: \d+ ms/);
+  await expect(app.details.locator("[data-chart=waterfall] canvas")).toHaveAccessibleName(
+    /process raft request: \d+ ms/,
+  );
   await expect(app.details.locator(".line.subject").first()).toContainText("trace[");
   await expect(app.details).toContainText("Its stall:");
 });

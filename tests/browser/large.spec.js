@@ -79,12 +79,14 @@ test("a file that changes later keeps its results, and says that its lines are g
   const changing = join(folder, "small.log");
   copyFileSync(fixture("samples/slow-disk/m1.log"), changing);
   await app.load(changing);
-  await expect.poll(async () => {
-    appendFileSync(changing, "more\n");
-    await app.open("Sources");
-    await app.open("Log");
-    return app.view.innerText();
-  }).toContain("its file has changed");
+  await expect
+    .poll(async () => {
+      appendFileSync(changing, "more\n");
+      await app.open("Sources");
+      await app.open("Log");
+      return app.view.innerText();
+    })
+    .toContain("its file has changed");
   await expect(app.verdict).toContainText("A slow disk on m1");
 });
 

@@ -46,15 +46,25 @@ hosted.describe(() => {
     await page.goto(site.url);
     await app.load(SHOWCASE);
     const engine = page.workers().at(0);
-    const attempt = (url) => fetch(url).then(() => "sent", () => "refused");
-    expect([await page.evaluate(attempt, site.url), await engine.evaluate(attempt, site.url)]).toEqual(["refused", "refused"]);
+    const attempt = (url) =>
+      fetch(url).then(
+        () => "sent",
+        () => "refused",
+      );
+    expect([await page.evaluate(attempt, site.url), await engine.evaluate(attempt, site.url)]).toEqual([
+      "refused",
+      "refused",
+    ]);
     expect(site.requests).toEqual(["/etcdscope/"]);
   });
 });
 
 hosted("the hosted page offers itself as one file that works from disk", async ({ app, page, site }, info) => {
   await page.goto(site.url);
-  writeFileSync(info.outputPath("saved.html"), await app.download(page.getByRole("link", { name: "Download this page" })));
+  writeFileSync(
+    info.outputPath("saved.html"),
+    await app.download(page.getByRole("link", { name: "Download this page" })),
+  );
   await page.goto(pathToFileURL(info.outputPath("saved.html")).href);
   await page.getByRole("button", { name: "Quiet cluster" }).click();
   await expect(app.verdict).toContainText("Nothing slow was logged");
@@ -67,7 +77,10 @@ test("the ticket is previewed, masked until the user says otherwise, and copied"
   await expect(preview).toContainText("replicasets");
   await expect(preview).not.toContainText("127.0.0.1");
   await page.getByRole("button", { name: "Copy ticket" }).click();
-  const printed = command(["--format", "markdown", ...SHOWCASE.map((log) => basename(log))], fixture("samples/showcase"));
+  const printed = command(
+    ["--format", "markdown", ...SHOWCASE.map((log) => basename(log))],
+    fixture("samples/showcase"),
+  );
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(printed);
   await page.getByLabel("Mask addresses and names").uncheck();
   await expect(preview).toContainText("127.0.0.1:52618");
@@ -77,7 +90,11 @@ test("CSV holds every request, or those of the filter", async ({ app, page }) =>
   await app.load(SHOWCASE);
   await page.getByRole("combobox", { name: "Filter by member" }).selectOption("m1");
   const members = async (isFiltered) =>
-    (await app.exported("Download CSV", { isFiltered })).trim().split("\n").slice(1).map((row) => row.split(",")[1]);
+    (await app.exported("Download CSV", { isFiltered }))
+      .trim()
+      .split("\n")
+      .slice(1)
+      .map((row) => row.split(",")[1]);
   const all = await members(false);
   expect(all.length).toBe(0);
   expect(await members(true)).toEqual(all.filter((member) => member === '"m1"'));

@@ -89,7 +89,9 @@ pub(super) fn find(store: &Store, cluster: &mut Cluster) {
     }
     for member in 0..cluster.members.len() {
         sorter.defrags(member);
-        sorter.expensive_reads(member);
+        if cluster.members[member].has_large_requests {
+            sorter.expensive_reads(member);
+        }
     }
     let mut rest = std::mem::take(&mut sorter.pool);
     let mut is_taken = sorter.is_taken.iter();

@@ -60,6 +60,9 @@ pub struct Member {
     /// Indexes in the cluster's requests.
     pub requests: Range<u32>,
     pub stalls: Vec<Stall>,
+    /// Most logs have neither, which spares the search for them.
+    pub has_failed_requests: bool,
+    pub has_large_requests: bool,
     pub leaderless: Vec<Leaderless>,
     pub compactions: Vec<Job>,
     pub defrags: Vec<Job>,

@@ -141,16 +141,22 @@ pub(super) fn find(store: &Store, cluster: &mut Cluster, subjects: &mut Subjects
     let requests = &mut cluster.requests;
     for (index, member) in (0..).zip(&mut cluster.members) {
         let first = requests.len();
-        let mut joiner = Joiner::default();
+        let (mut joiner, mut is_in_order, mut has_failed, mut has_large) = (Joiner::default(), true, false, false);
         bursts_backwards(store, member, |parts| {
             let burst = requests.len();
-            joiner.join(store, parts, |parts| requests.push(request(store, parts, index, subjects)));
+            joiner.join(store, parts, |parts| {
+                let request = request(store, parts, index, subjects);
+                (has_failed, has_large) = (has_failed | request.outcome.is_failure(), has_large | request.is_large());
+                requests.push(request);
+            });
             requests[burst..].sort_by_key(|request| std::cmp::Reverse(request.span()));
+            is_in_order &= burst == first || requests.get(burst).is_none_or(|it| it.start <= requests[burst - 1].start);
         });
         requests[first..].reverse();
-        if !requests[first..].is_sorted_by_key(|request| request.start) {
+        if !is_in_order {
             requests[first..].sort_by_key(|request| request.start);
         }
+        (member.has_failed_requests, member.has_large_requests) = (has_failed, has_large);
         member.requests = first as u32..requests.len() as u32;
         member.stalls = stalls(&requests[first..], first as u32);
         if let Some(earliest) = member.stalls.first().map(|stall| stall.span.start) {

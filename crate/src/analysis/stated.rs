@@ -65,7 +65,9 @@ fn events(cluster: &Cluster, is_wanted: impl Fn(&Event) -> bool) -> Vec<Symptom>
 }
 
 fn failed_requests(cluster: &Cluster, outcome: Outcome) -> Vec<Symptom> {
-    let failed = (0u32..).zip(&cluster.requests).filter(|(_, request)| request.outcome == outcome);
+    let indexes = cluster.members.iter().filter(|member| member.has_failed_requests).flat_map(|it| it.requests.clone());
+    let failed =
+        indexes.map(|index| (index, &cluster.requests[index as usize])).filter(|(_, it)| it.outcome == outcome);
     let mut stalls: Vec<Symptom> = failed
         .map(|(index, request)| {
             let stalls = &cluster.members[usize::from(request.member)].stalls;

@@ -17,6 +17,8 @@ use crate::store::text::{Disk, TextReader};
 #[derive(Default)]
 pub struct Explorer {
     selection: Option<Selection>,
+    /// Kept while a filter is set, since the way back leads to it.
+    unfiltered: Option<Selection>,
     sorted: Option<SortedRequests>,
     log: Option<LogList>,
     /// The last search that finished, and the one under way.
@@ -59,8 +61,12 @@ impl Explorer {
 
     fn select(&mut self, inquiry: &Inquiry, scope: &Scope) -> &Selection {
         let filter = &inquiry.viewpoint.filter;
-        if self.selection.as_ref().is_some_and(|selection| selection.filter != *filter) {
-            (self.selection, self.sorted, self.log) = (None, None, None);
+        if let Some(outdated) = self.selection.take_if(|selection| selection.filter != *filter) {
+            (self.sorted, self.log) = (None, None);
+            self.selection = self.unfiltered.take_if(|selection| selection.filter == *filter);
+            if outdated.filter == outdated.filter.cleared() {
+                self.unfiltered = Some(outdated);
+            }
         }
         let hits = self.selection.is_none().then(|| self.hits(inquiry, filter)).flatten();
         self.selection.get_or_insert_with(|| Selection::new(scope, filter, hits))
@@ -120,10 +126,11 @@ impl Explorer {
         let selection = self.selection.as_ref()?;
         Some(match list {
             List::Requests { order } => {
-                let kept = self.sorted.take().filter(|sorted| sorted.order == *order);
-                let sorted = self
-                    .sorted
-                    .insert(kept.unwrap_or_else(|| SortedRequests::new(scope, selection, *order, &mut self.ranks)));
+                let rows = offset.saturating_add(count);
+                let kept = self.sorted.take().filter(|sorted| sorted.serves(*order, rows));
+                let sorted = self.sorted.insert(
+                    kept.unwrap_or_else(|| SortedRequests::new(scope, selection, *order, rows, &mut self.ranks)),
+                );
                 Window {
                     table: requests::table(scope, sorted.window(offset, count)),
                     offset,
@@ -163,8 +170,7 @@ impl Explorer {
 
     pub fn export(&mut self, inquiry: &Inquiry, export: &Export) -> String {
         let current = &inquiry.viewpoint.filter;
-        let filter =
-            if export.is_filtered { current } else { &Filter { cluster: current.cluster, ..Filter::default() } };
+        let filter = if export.is_filtered { current } else { &current.cleared() };
         let hits = self.hits(inquiry, filter);
         report::write(inquiry.investigation, export, filter, hits, &mut inquiry.reader())
     }

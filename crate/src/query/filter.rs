@@ -65,6 +65,11 @@ pub struct Chip {
 }
 
 impl Filter {
+    /// Everything in the same cluster.
+    pub fn cleared(&self) -> Self {
+        Self { cluster: self.cluster, ..Self::default() }
+    }
+
     /// Whether it asks for something that only requests have.
     pub fn is_about_requests(&self) -> bool {
         [&self.operation, &self.resource, &self.namespace, &self.key, &self.client].iter().any(|it| it.is_some())

@@ -39,16 +39,19 @@ fn rank(ranks: &mut Vec<u32>, strings: &Strings) {
     }
 }
 
-/// Sorts only as much as has been looked at, so that the first screen of a million rows comes at once.
+/// The first screens of a million rows come at once, because the rest is sorted only if the user goes there.
+const FIRST_SCREENS: usize = 2000;
+
 pub struct SortedRequests {
-    pub order: Order,
-    /// A sort key and an index in the cluster's requests.
+    order: Order,
+    /// A sort key and an index in the cluster's requests, for the first screens or for all.
     keyed: Vec<(i64, u32)>,
-    sorted_until: usize,
+    is_whole: bool,
 }
 
 impl SortedRequests {
-    pub fn new(scope: &Scope, selection: &Selection, order: Order, ranks: &mut Ranks) -> Self {
+    /// Sorts at least the first `rows`.
+    pub fn new(scope: &Scope, selection: &Selection, order: Order, rows: usize, ranks: &mut Ranks) -> Self {
         match order.column {
             4 => rank(&mut ranks.subjects, &scope.analysis.subjects),
             5 | 7 => rank(&mut ranks.strings, &scope.store.strings),
@@ -67,27 +70,35 @@ impl SortedRequests {
             _ => main_phase(request).map_or(-1, |phase| phase as i64),
         };
         let sign = if order.descending { -1 } else { 1 };
-        let keyed = selection
-            .iter(scope)
-            .zip(&selection.requests)
-            .map(|(request, &index)| (sign * key(request), index))
-            .collect_in_turns();
-        Self { order, keyed, sorted_until: 0 }
+        let all = selection.iter(scope).zip(&selection.requests).map(|(request, &index)| (sign * key(request), index));
+        let is_whole = rows > FIRST_SCREENS || selection.requests.len() <= FIRST_SCREENS;
+        let mut keyed = if is_whole { all.collect_in_turns() } else { first_screens(all) };
+        keyed.sort_unstable();
+        Self { order, keyed, is_whole }
     }
 
-    pub fn window(&mut self, offset: usize, count: usize) -> impl Iterator<Item = u32> {
-        const FIRST_SCREENS: usize = 2000;
-        let end = offset.saturating_add(count).min(self.keyed.len());
-        if end > self.sorted_until {
-            self.sorted_until =
-                if end <= FIRST_SCREENS { FIRST_SCREENS.min(self.keyed.len()) } else { self.keyed.len() };
-            if self.sorted_until < self.keyed.len() {
-                self.keyed.select_nth_unstable(self.sorted_until);
-            }
-            self.keyed[..self.sorted_until].sort_unstable();
-        }
-        self.keyed[offset.min(end)..end].iter().map(|(_, index)| *index)
+    pub fn serves(&self, order: Order, rows: usize) -> bool {
+        self.order == order && (self.is_whole || rows <= FIRST_SCREENS)
     }
+
+    pub fn window(&self, offset: usize, count: usize) -> impl Iterator<Item = u32> {
+        self.keyed.iter().skip(offset).take(count).map(|(_, index)| *index)
+    }
+}
+
+/// The least [`FIRST_SCREENS`] keys and some more, in no order.
+fn first_screens(keyed: impl Iterator<Item = (i64, u32)>) -> Vec<(i64, u32)> {
+    let (mut least, mut bound) = (Vec::new(), (i64::MAX, u32::MAX));
+    keyed.for_each_in_turns(|key| {
+        if key < bound {
+            least.push(key);
+            if least.len() == 4 * FIRST_SCREENS {
+                bound = *least.select_nth_unstable(FIRST_SCREENS).1;
+                least.truncate(FIRST_SCREENS);
+            }
+        }
+    });
+    least
 }
 
 /// The phase that took longest, unless most of the time is unaccounted for.

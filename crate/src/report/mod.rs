@@ -65,7 +65,7 @@ impl Chapter<'_> {
     }
 
     fn slowest(&self, most: usize) -> Vec<u32> {
-        SortedRequests::new(&self.scope, &self.selection, SLOWEST_FIRST, &mut Default::default())
+        SortedRequests::new(&self.scope, &self.selection, SLOWEST_FIRST, most, &mut Default::default())
             .window(0, most)
             .collect()
     }

@@ -29,12 +29,13 @@ fn any_window_of_the_log_is_a_slice_of_the_whole_in_order_of_time() {
 #[test]
 fn a_long_list_is_sorted_beyond_its_first_screens() {
     let log: String =
-        (0..2500).map(|index| read_apply(index * 1000, 200, &format!("/{:04}", index * 7 % 2500))).collect();
+        (0..10_000).map(|index| read_apply(index * 1000, 200, &format!("/{:04}", index * 7 % 10_000))).collect();
     let investigation = investigate(&[("etcd.log", log)]);
     let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
     let by_key = List::Requests { order: Order { column: 5, descending: false } };
     assert_eq!(column(&inquiry, &by_key, 0, 2, 5), ["/0000", "/0001"]);
-    assert_eq!(column(&inquiry, &by_key, 2498, 9, 5), ["/2498", "/2499"]);
+    assert_eq!(column(&inquiry, &by_key, 9998, 9, 5), ["/9998", "/9999"]);
+    assert_eq!(column(&inquiry, &by_key, 1998, 2, 5), ["/1998", "/1999"]);
 }
 
 #[test]

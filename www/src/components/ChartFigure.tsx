@@ -30,7 +30,13 @@ function LegendEntry({ label, colour }: { label: string; colour: string }): JSX.
   const symbol = /^[◆╌]/.exec(label)?.[0];
   return (
     <span>
-      {symbol ? <b aria-hidden="true" style={{ color: colour }}>{symbol}</b> : <i class="swatch" style={{ background: colour }} />}
+      {symbol ? (
+        <b aria-hidden="true" style={{ color: colour }}>
+          {symbol}
+        </b>
+      ) : (
+        <i class="swatch" style={{ background: colour }} />
+      )}
       {label.slice(symbol?.length)}
     </span>
   );

@@ -6,7 +6,11 @@ function tell(news: ParserNews, bytes?: Uint8Array): void {
 }
 
 /** A stream into a reused buffer is over twice as fast in Chromium as any read that allocates. */
-async function fill(spare: ArrayBuffer, length: number, reader: ReadableStreamBYOBReader): Promise<Uint8Array<ArrayBuffer>> {
+async function fill(
+  spare: ArrayBuffer,
+  length: number,
+  reader: ReadableStreamBYOBReader,
+): Promise<Uint8Array<ArrayBuffer>> {
   // Each read detaches the buffer that it is given, and every view of it, and returns a new one.
   let buffer = spare;
   for (let filled = 0; filled < length; ) {
