@@ -1,6 +1,7 @@
 // The built page, as the tests drive it. Any uncaught error or refused request fails the test that caused it.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 
@@ -34,13 +35,10 @@ class App {
 
   async settled() {
     await expect(this.main).toHaveAttribute("data-state", "ready", { timeout: 60_000 });
-    await this.page.waitForFunction(async () => {
+    await this.main.evaluate(async (main) => {
       // An answer can mount a chart, which asks its own question a frame later.
-      for (let frame = 0; frame < 4; frame++) {
+      for (let idleFrames = 0; idleFrames < 4; idleFrames = main.dataset.busy === "true" ? 0 : idleFrames + 1)
         await new Promise(requestAnimationFrame);
-        if (document.querySelector("main").dataset.busy === "true") return false;
-      }
-      return true;
     });
   }
 
@@ -67,7 +65,7 @@ class App {
   }
 
   async open(view) {
-    await this.page.getByRole("tab", { name: view }).click();
+    await this.page.getByRole("tab", { name: view, exact: true }).click();
     await this.settled();
   }
 
@@ -123,6 +121,18 @@ export function pixelsOf(canvas, label) {
 export const test = base.extend({
   permissions: ["clipboard-read", "clipboard-write"],
   expectsErrors: [false, { option: true }],
+  /** Serves the page on loopback under a sub-path, as GitHub Pages does, and notes every request. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  site: async ({}, use) => {
+    const requests = [];
+    const server = createServer(({ url }, response) => {
+      requests.push(url);
+      response.writeHead(200, { "content-type": "text/html" }).end(readFileSync(PAGE));
+    });
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    await use({ url: `http://127.0.0.1:${server.address().port}/etcdscope/`, requests });
+    server.close().closeAllConnections();
+  },
   app: async ({ page, expectsErrors }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));

@@ -16,17 +16,17 @@ for (const [way, give] of Object.entries({
   picked: (app) => app.pick(SLOW_DISK),
   dropped: (app) => app.drop([SLOW_DISK]),
   pasted: (app) => app.paste(readFileSync(SLOW_DISK, "utf8")),
-  sampled: (app) => app.page.getByRole("button", { name: "Slow disk" }).click(),
+  sampled: (app) => app.page.getByRole("button", { name: /^Slow disk/ }).click(),
 })) {
   test(`a ${way} log gives its figures and its plot`, async ({ app }) => {
     await give(app);
     await app.settled();
     await expect(app.verdict).toContainText("A slow disk on m1");
     await expect(app.figures.getByRole("listitem")).toHaveText([
-      "X slow requests",
-      "X stalls",
-      "X stalled",
-      "X slowest",
+      "87 slow requests",
+      "25 stalls",
+      "5.8 s stalled",
+      "370 ms slowest",
     ]);
     for (const kind of ["read", "write"])
       expect((await app.timeline.evaluate(pixelsOf, kind)).length).toBeGreaterThan(50);
@@ -53,7 +53,7 @@ test("files added later join their cluster, and another cluster stays apart", as
     await app.settled();
     counts.push(Number.parseInt(await app.figures.innerText(), 10));
   }
-  expect(counts.sort()).toEqual([0, 0]);
+  expect(counts.sort()).toEqual([241, 87]);
 });
 
 test("input with no etcd record gets a message, and what was loaded stays", async ({ app, page }) => {
@@ -95,9 +95,13 @@ for (const [way, give] of Object.entries({
   },
   "a picked folder": (app, folder) => app.page.getByTestId("folder-input").setInputFiles(folder),
   "a dropped folder": (app, folder) => app.drop([folder]),
+  "a folder dropped on the hosted page": async (app, folder, site) => {
+    await app.page.goto(site.url);
+    await app.drop([folder]);
+  },
 })) {
-  test(`a must-gather as ${way} gives the result of the clean logs`, async ({ app }, info) => {
-    await give(app, mustGather(info.outputPath("must-gather")));
+  test(`a must-gather as ${way} gives the result of the clean logs`, async ({ app, site }, info) => {
+    await give(app, mustGather(info.outputPath("must-gather")), site);
     await app.settled();
     const [report, clean] = [
       await app.report(),

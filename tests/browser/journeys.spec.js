@@ -23,13 +23,18 @@ test("the resource and the client behind the expensive read", async ({ app, page
   expect((await app.rows("Slow requests by resource"))[0]).toMatchObject({
     Resource: "replicasets",
     Operation: "list",
-    Count: "X",
+    Count: "30",
   });
   await app.view.getByRole("button", { name: "replicasets" }).first().click();
   await expect(app.chips).toHaveText(["resource replicasets ×"]);
   await app.view.getByRole("button", { name: "Client" }).click();
   await app.settled();
-  expect((await app.rows("Slow requests by client"))[0].Client).toBe("127.0.0.1:52618");
+  // etcd logs the client only of requests over 300 ms.
+  const clients = await app.rows("Slow requests by client");
+  expect(clients.map(({ Client, Count }) => [Client, Count])).toEqual([
+    ["(not logged)", "25"],
+    ["127.0.0.1:52618", "5"],
+  ]);
 });
 
 test("two runs side by side", async ({ app }) => {
@@ -38,7 +43,7 @@ test("two runs side by side", async ({ app }) => {
   const sides = await app.rows("Side by side");
   expect(sides.map((side) => [side["Slow requests"], side.Severity, side.Causes]).sort()).toEqual([
     ["0", "none", ""],
-    ["X", "mild", "disk"],
+    ["87", "mild", "disk"],
   ]);
   const slow = sides.find((side) => side.Severity === "mild");
   await expect(app.view).toContainText(`${slow.Side} was worst`);
@@ -53,7 +58,7 @@ test("a drag narrows every view alike, and Back undoes it", async ({ app, page }
   await expect(app.chips).toHaveCount(1);
   const [cluster] = (await app.report({ isFiltered: true })).clusters;
   const { count } = cluster.requests;
-  expect(count).toBe(0);
+  expect(count).toBe(30);
   await expect(app.figures).toContainText(`${count} slow requests`);
   await expect(app.timeline).toHaveAccessibleName(new RegExp(`${count} slow requests`));
   await expect(app.view.locator(".finding > summary")).toHaveText([/expensive read/]);
@@ -69,7 +74,7 @@ test("a drag narrows every view alike, and Back undoes it", async ({ app, page }
   expect(sum(await app.rows("Side by side"), "Slow requests")).toBe(count);
   await app.open("Log");
   const messages = await app.rows("Messages");
-  expect(messages.find(({ Message }) => Message === "slow apply").Count).toBe("X");
+  expect(messages.find(({ Message }) => Message === "slow apply").Count).toBe("30");
   await expect(app.view).toContainText(`${sum(messages, "Count")} records.`);
   await page.goBack();
   await expect(app.chips).toHaveCount(0);
@@ -86,14 +91,14 @@ test("choosing an incident zooms to it", async ({ app }) => {
 test("a point on the plot opens to its steps, its raw lines and its stall", async ({ app, page }) => {
   await app.load(fixture("samples/slow-disk/m1.log"));
   const { x, y, width, height } = await app.timeline.boundingBox();
-  const [highest] = await app.timeline.evaluate(pixelsOf, "write");
+  const [highest] = await app.timeline.evaluate(pixelsOf, "read");
   await page.mouse.move(x + highest.x * width, y + highest.y * height);
-  await expect(page.locator(".tip")).toContainText("X ms");
+  await expect(page.locator(".tip")).toContainText("370 ms");
   await page.mouse.down();
   await page.mouse.up();
-  await expect(app.details.getByRole("heading", { level: 2 })).toContainText("took X ms");
+  await expect(app.details.getByRole("heading", { level: 2 })).toContainText("took 370 ms");
   await expect(app.details.locator("[data-chart=waterfall] canvas")).toHaveAccessibleName(
-    /process raft request: \d+ ms/,
+    /linearized reading: 370 ms/,
   );
   await expect(app.details.locator(".line.subject").first()).toContainText("trace[");
   await expect(app.details).toContainText("Its stall:");
@@ -109,7 +114,7 @@ test("filters combine as chips, and none reaches the URL", async ({ app, page })
   await expect(app.chips).toHaveCount(3);
   await app.open("Requests");
   const rows = await app.rows("Slow requests");
-  expect(rows.length).toBe(0);
+  expect(rows.length).toBe(5);
   for (const row of rows) expect(row).toMatchObject({ Member: "m3", Resource: "replicasets" });
   expect(page.url()).toBe(address);
   expect(await page.evaluate(() => typeof history.state)).toBe("number");

@@ -13,9 +13,11 @@ test.afterAll(() => rmSync(folder, { recursive: true }));
 /** Runs in the page. Holds back the `count`th job or call of that kind to a worker, as `window.held`. */
 function interceptMessage([kind, count]) {
   const send = Worker.prototype.postMessage;
-  let seen = 0;
+  window.seen = {};
   Worker.prototype.postMessage = function (message, transfer) {
-    if ((message.job ?? message.method) !== kind || ++seen !== count) return send.call(this, message, transfer);
+    const name = message.job ?? message.method;
+    seen[name] = (seen[name] ?? 0) + 1;
+    if (name !== kind || seen[name] !== count) return send.call(this, message, transfer);
     window.held = { message, send: (replacement) => send.call(this, replacement) };
   };
 }
@@ -24,6 +26,8 @@ async function holdAt(app, kind, count, file = LARGE) {
   await app.page.evaluate(interceptMessage, [kind, count]);
   await app.pick(file);
   await app.page.waitForFunction(() => window.held);
+  // What comes before the held job is still being read.
+  if (kind === "range") await expect.poll(() => app.page.evaluate(() => window.seen.add)).toBeGreaterThan(15);
 }
 
 async function expectPartial(app, reason) {
@@ -47,8 +51,8 @@ test("100 MB gives the command's report, a density plot, and its last line", asy
 });
 
 test("Cancel keeps what was read, marked as partial", async ({ app, page }) => {
-  await holdAt(app, "range", 10);
-  await expect(page.getByRole("status")).toContainText(/Reading \d+ of 100 MB/);
+  await holdAt(app, "range", 3);
+  await expect(page.getByRole("status")).toContainText(/Reading [1-9]\d of 100 MB/);
   await page.getByRole("button", { name: "Cancel" }).click();
   await expectPartial(app, "reading was cancelled");
 });
@@ -69,7 +73,7 @@ test("a search shows its progress, and cancelling it changes nothing", async ({ 
 test("a file that changes while it is read is partial", async ({ app, page }) => {
   const changing = join(folder, "changing.log");
   copyFileSync(LARGE, changing);
-  await holdAt(app, "range", 10, changing);
+  await holdAt(app, "range", 3, changing);
   appendFileSync(changing, "more\n");
   await page.evaluate(() => held.send(held.message));
   await expectPartial(app, "changed on disk");
@@ -94,7 +98,7 @@ test.describe("when a worker dies", () => {
   test.use({ expectsErrors: true });
 
   test("a parser's death leaves what was read", async ({ app, page }) => {
-    await holdAt(app, "range", 10);
+    await holdAt(app, "range", 3);
     await page.evaluate(() => held.send({ job: "packed", packed: new Uint8Array([9, 0, 0, 0, 255]) }));
     await expectPartial(app, "a worker failed");
   });

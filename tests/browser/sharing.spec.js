@@ -1,27 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import { command, expect, fixture, logsIn, PAGE, test, VIEWS } from "./app.js";
+import { command, expect, fixture, logsIn, test, VIEWS } from "./app.js";
 
 const SHOWCASE = logsIn("samples/showcase");
 
-/** Serves the page on loopback under a sub-path, as GitHub Pages does, and notes every request. */
-const hosted = test.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  site: async ({}, use) => {
-    const requests = [];
-    const server = createServer(({ url }, response) => {
-      requests.push(url);
-      response.writeHead(200, { "content-type": "text/html" }).end(readFileSync(PAGE));
-    });
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    await use({ url: `http://127.0.0.1:${server.address().port}/etcdscope/`, requests });
-    server.close().closeAllConnections();
-  },
-});
-
-hosted("from load to export no request is made and nothing is stored", async ({ app, page, context, site }) => {
+test("from load to export no request is made and nothing is stored", async ({ app, page, context, site }) => {
   const seen = [];
   context.on("request", (request) => seen.push(request.url()));
   await page.goto(site.url);
@@ -39,10 +23,10 @@ hosted("from load to export no request is made and nothing is stored", async ({ 
   expect(stored).toEqual([0, 0, 0]);
 });
 
-hosted.describe(() => {
-  hosted.use({ expectsErrors: true });
+test.describe(() => {
+  test.use({ expectsErrors: true });
 
-  hosted("the policy stops the page and its workers from reaching even their own site", async ({ app, page, site }) => {
+  test("the policy stops the page and its workers from reaching even their own site", async ({ app, page, site }) => {
     await page.goto(site.url);
     await app.load(SHOWCASE);
     const engine = page.workers().at(0);
@@ -59,7 +43,7 @@ hosted.describe(() => {
   });
 });
 
-hosted("the hosted page offers itself as one file that works from disk", async ({ app, page, site }, info) => {
+test("the hosted page offers itself as one file that works from disk", async ({ app, page, site }, info) => {
   await page.goto(site.url);
   writeFileSync(
     info.outputPath("saved.html"),
@@ -96,7 +80,7 @@ test("CSV holds every request, or those of the filter", async ({ app, page }) =>
       .slice(1)
       .map((row) => row.split(",")[1]);
   const all = await members(false);
-  expect(all.length).toBe(0);
+  expect(all.length).toBe(241);
   expect(await members(true)).toEqual(all.filter((member) => member === '"m1"'));
 });
 

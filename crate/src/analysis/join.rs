@@ -191,7 +191,10 @@ impl Joiner {
             let neighbours =
                 &self.outer[nearest.saturating_sub(NEIGHBOURS)..self.outer.len().min(nearest + NEIGHBOURS)];
             pairs.extend(neighbours.iter().filter(|outer| matches(inner, outer)).map(|outer| {
-                ((inner.anchor - outer.anchor).abs(), (outer.duration - inner.duration).abs(), inner.part, outer.part)
+                let (apart, unlike) = ((inner.anchor - outer.anchor).abs(), (outer.duration - inner.duration).abs());
+                // Only a write's apply is much shorter than its partner. Others that began together differ in length.
+                let is_as_long = rule.inner != Kind::SlowApply || inner.class.0 == Method::Range;
+                (if is_as_long { apart + unlike } else { apart }, unlike, inner.part, outer.part)
             }));
         }
         pairs.sort_unstable();

@@ -82,3 +82,12 @@ fn fast_calls_at_debug_level_are_not_slow_requests() {
         + &stats(9, 200, "Range", "key:\"/a\" ").replace("warn", "debug");
     assert_eq!(cluster(log)["requests"]["count"], 1);
 }
+
+#[test]
+fn alike_reads_that_begin_together_are_told_apart_by_their_length() {
+    let detail = "{range_begin:/a; range_end:; response_count:1; response_revision:9; }";
+    // The short read's apply is written late, so that it seems to begin with the long read's trace.
+    let short = read_apply(1, 200, "/a") + &trace(0, "range", detail, &[(AGREEMENT, 200)]);
+    let long = read_apply(2, 280, "/a") + &trace(1, "range", detail, &[(AGREEMENT, 280)]);
+    assert_eq!(cluster(short + &long)["requests"]["count"], 2);
+}

@@ -1,7 +1,7 @@
 // The ways in which files arrive: dropped, picked or pasted, anywhere on the page.
 import { signal } from "@preact/signals";
+import { filesIn } from "./folders.ts";
 import { load } from "./load.ts";
-import type { Dropped } from "./reading.ts";
 
 export const isDragging = signal(false);
 
@@ -16,30 +16,9 @@ function loadText(text: string): void {
   if (text.trim()) loadFiles([new File([text], `pasted text ${++pastes}`)]);
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<Dropped[]> {
-  const path = entry.fullPath.slice(1);
-  if (entry.isFile) {
-    const blob = await new Promise<File>((resolve, reject) =>
-      (entry as FileSystemFileEntry).file(resolve, reject),
-    ).catch(() => undefined);
-    return [{ path, blob }];
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  let files: Dropped[] = [];
-  // A reader gives a folder's entries a hundred at a time.
-  for (;;) {
-    const children = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    ).catch(() => undefined);
-    if (!children) return [...files, { path, blob: undefined }];
-    if (children.length === 0) return files;
-    files = files.concat(...(await Promise.all(children.map(filesUnder))));
-  }
-}
-
 async function loadDrop(transfer: DataTransfer): Promise<void> {
-  const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
-  if (entries.some((entry) => entry.isDirectory)) load((await Promise.all(entries.map(filesUnder))).flat());
+  const items = Array.from(transfer.items);
+  if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) load((await Promise.all(items.map(filesIn))).flat());
   else if (transfer.files.length) loadFiles(transfer.files);
   else loadText(transfer.getData("text/plain"));
 }
