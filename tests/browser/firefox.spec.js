@@ -14,7 +14,7 @@ test("Firefox reads plain and gzipped logs from disk, draws them and shows a raw
     await page.goto(PAGE.href);
     await (await page.$("[data-testid=file-input]")).uploadFile(m1, m2, info.outputPath("m3.log.gz"));
     await page.waitForSelector("main[data-state=ready]");
-    expect(await page.$eval(".figures", (list) => list.textContent)).toContain("241 slow requests");
+    expect(await page.$eval(".figures", (list) => list.textContent)).toContain("238 slow requests");
     expect((await page.$eval("[data-chart=timeline] canvas", pixelsOf, "read")).length).toBeGreaterThan(200);
     await page.click(".figures button");
     const line = await page.waitForSelector(".line.subject code");

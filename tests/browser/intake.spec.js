@@ -53,7 +53,7 @@ test("files added later join their cluster, and another cluster stays apart", as
     await app.settled();
     counts.push(Number.parseInt(await app.figures.innerText(), 10));
   }
-  expect(counts.sort()).toEqual([241, 87]);
+  expect(counts.sort()).toEqual([238, 87]);
 });
 
 test("input with no etcd record gets a message, and what was loaded stays", async ({ app, page }) => {

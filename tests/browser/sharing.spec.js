@@ -80,7 +80,7 @@ test("CSV holds every request, or those of the filter", async ({ app, page }) =>
       .slice(1)
       .map((row) => row.split(",")[1]);
   const all = await members(false);
-  expect(all.length).toBe(241);
+  expect(all.length).toBe(238);
   expect(await members(true)).toEqual(all.filter((member) => member === '"m1"'));
 });
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use super::Cluster;
 use super::cause::{Cause, Confidence, Diagnosis, Party, Severity};
-use super::incidents::Incident;
 use crate::time::{MINUTE, Micros, Span};
 use crate::turns::InTurns;
 use crate::units::share;
@@ -30,6 +29,9 @@ pub struct Finding {
     pub example: u32,
     pub span: Span,
     pub stalled: Micros,
+    pub longest_stall: Micros,
+    /// It stalled so much of the log that it is serious however short each stall.
+    pub is_constant: bool,
     pub leaderless: Micros,
     pub requests: u64,
     pub failed: u64,
@@ -65,8 +67,16 @@ pub fn fold(cluster: &Cluster) -> Vec<Finding> {
 
 fn finding(cluster: &Cluster, indexes: Vec<u32>) -> Finding {
     let incidents = || indexes.iter().map(|&index| (index, &cluster.incidents[index as usize]));
-    let sum = |measure: fn(&Incident) -> Micros| incidents().map(|(_, incident)| measure(incident)).sum::<Micros>();
-    let stalled = sum(|incident| incident.stalled);
+    let (mut span, mut worst) = (cluster.incidents[indexes[0] as usize].span, Severity::None);
+    let (mut stalled, mut longest_stall, mut leaderless, mut requests, mut failed) = (0, 0, 0, 0, 0);
+    incidents().for_each_in_turns(|(_, incident)| {
+        (span, worst) = (span.hull(incident.span), worst.max(incident.severity));
+        longest_stall = incident.longest_stall.max(longest_stall);
+        stalled += incident.stalled;
+        leaderless += incident.leaderless;
+        requests += u64::from(incident.requests);
+        failed += u64::from(incident.failed);
+    });
     let example = [Confidence::Certain, Confidence::Likely, Confidence::Possible].into_iter().find_map(|least| {
         let sure = || incidents().filter(|(_, incident)| incident.diagnosis.confidence >= least);
         let is_convincing =
@@ -77,16 +87,17 @@ fn finding(cluster: &Cluster, indexes: Vec<u32>) -> Finding {
     let example = example.unwrap_or(indexes[0]);
     let observed = cluster.span().length();
     let is_constant = observed >= CONSTANT_FOR && share(stalled, observed) >= CONSTANT_SHARE;
-    let worst = incidents().map(|(_, incident)| incident.severity).max().unwrap_or_default();
     Finding {
         diagnosis: cluster.incidents[example as usize].diagnosis,
         severity: if is_constant { worst.max(Severity::Serious) } else { worst },
         example,
-        span: incidents().map(|(_, incident)| incident.span).reduce(Span::hull).unwrap_or_default(),
+        span,
         stalled,
-        leaderless: sum(|incident| incident.leaderless),
-        requests: sum(|incident| incident.requests.into()) as u64,
-        failed: sum(|incident| incident.failed.into()) as u64,
+        longest_stall,
+        is_constant,
+        leaderless,
+        requests,
+        failed,
         period: period(incidents().map(|(_, incident)| incident.span)),
         incidents: indexes,
     }

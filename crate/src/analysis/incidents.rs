@@ -31,6 +31,7 @@ pub struct Incident {
     pub severity: Severity,
     /// The time in which any member was stalled.
     pub stalled: Micros,
+    pub longest_stall: Micros,
     /// The longest that one member had no leader.
     pub leaderless: Micros,
     pub requests: u32,
@@ -246,6 +247,7 @@ impl Sorter<'_> {
             diagnosis,
             severity: severity(&episode, &diagnosis),
             stalled: episode.stalled(),
+            longest_stall: episode.longest_stall(),
             leaderless: episode.members.iter().map(|signals| signals.leaderless).max().unwrap_or(0),
             requests: episode.total(|signals| signals.requests),
             failed: episode.total(|signals| signals.failed),
@@ -279,8 +281,7 @@ fn severity(episode: &Episode, diagnosis: &Diagnosis) -> Severity {
         }
         _ => false,
     };
-    let is_long = |symptom: &Symptom| !matches!(symptom.sign, Sign::Unreachable(_)) && symptom.span.length() >= timeout;
-    let did_harm = episode.symptoms.iter().any(is_long)
+    let did_harm = episode.longest_stall() >= timeout
         || episode.members.iter().any(|signals| signals.failed > 0 || signals.lost_leader);
     // Requests in flight are cancelled by any stop.
     let is_routine =

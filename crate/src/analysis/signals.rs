@@ -173,6 +173,12 @@ impl<'a> Episode<'a> {
         self.symptoms.iter().filter_map(|symptom| cluster.stall(symptom)).flat_map(|stall| cluster.requests_of(stall))
     }
 
+    /// The longest that a member was held up: by requests, a sync, a late heartbeat or the lack of a leader.
+    pub fn longest_stall(&self) -> Micros {
+        let own = self.symptoms.iter().filter(|symptom| !matches!(symptom.sign, Sign::Unreachable(_)));
+        own.map(|symptom| symptom.span.length()).max().unwrap_or(0)
+    }
+
     /// The time in which any member was stalled.
     pub fn stalled(&self) -> Micros {
         if let [only] = &self.members[..] {

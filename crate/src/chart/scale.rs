@@ -35,7 +35,9 @@ impl Scale {
     /// With a margin around both ends.
     pub fn durations(least: Micros, most: Micros) -> Self {
         let from = least.max(1) as f64 / 1.25;
-        Self { unit: Unit::LogDuration, from, to: (most as f64 * 1.4).max(from * 4.0) }
+        // A sixth of the height stays free above the highest point, for its label.
+        let to = from * (most as f64 / from).powf(1.2);
+        Self { unit: Unit::LogDuration, from, to: to.max(from * 4.0) }
     }
 
     pub fn from_zero(unit: Unit, most: f64) -> Self {

@@ -241,10 +241,12 @@ impl Reasoning<'_> {
             let steps = self.scope.store.steps_from(longest.first_step, longest.step_count);
             let step = steps.filter(|step| STEPS[step.kind as usize].if_small == phase).max_by_key(|step| step.micros);
             let place = step.map_or(String::new(), |step| format!(" in {}", code(STEPS[step.kind as usize].name)));
+            let count = waiters().count();
             let text = format!(
-                "{} on {} {meaning}. The longest, {}, lost {}{place}.",
-                counted(waiters().count(), "request"),
+                "{} on {} {meaning}. {}, {}, lost {}{place}.",
+                counted(count, "request"),
                 self.name(longest.member),
+                if count == 1 { "That one" } else { "The longest" },
                 self.scope.describe(longest),
                 duration(longest.time_in(phase))
             );
@@ -343,7 +345,11 @@ impl Reasoning<'_> {
         let is_sized = self.episode.requests().any(|request| request.bytes > 0);
         let mut jobs =
             cluster.members.iter().flat_map(|member| self.episode.span.among(&member.defrags, |job| job.span));
-        let has_info_lines = cluster.members.iter().all(|member| member.has_info_lines);
+        // An excerpt that begins or ends with the episode shows nothing of what ran around it.
+        let (logged, span) = (cluster.span(), self.episode.span);
+        let would_show_jobs = cluster.members.iter().all(|member| member.has_info_lines)
+            && logged.start < span.start
+            && span.end < logged.end;
         let candidates = [
             (Cause::Network, cluster.is_single_member(), "The network: a single member has no peers to wait for."),
             (
@@ -359,7 +365,7 @@ impl Reasoning<'_> {
             (
                 Cause::Disk,
                 is_settled && cause == Cause::Network && !is_local,
-                "The disk: no slow apply, lock wait, late heartbeat or slow sync was logged.",
+                "The disk: no write was slow to apply, and no lock wait, late heartbeat or slow sync was logged.",
             ),
             (
                 Cause::Disk,
@@ -381,7 +387,7 @@ impl Reasoning<'_> {
                 is_sized && none(|it| it.large_writes + it.refused_writes),
                 "Large writes: none of the slow ones whose size was logged reached 100 kB.",
             ),
-            (Cause::Defrag, has_info_lines && jobs.next().is_none(), "Defragmentation: none was logged at the time."),
+            (Cause::Defrag, would_show_jobs && jobs.next().is_none(), "Defragmentation: none was logged at the time."),
         ];
         let is_about_latency = !none(|it| it.requests)
             && !matches!(cause, Cause::MemberDown | Cause::Quota | Cause::Corruption | Cause::Defrag);

@@ -1,12 +1,12 @@
-//! A finding and a verdict in plain words.
+//! A finding in plain words.
 
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::evidence::Reasoning;
 use super::guidance::{self, Check};
-use super::{Scope, capitalised, caveats, code};
-use crate::analysis::cause::{Basis, Cause, Confidence, Severity};
+use super::{Scope, capitalised, code};
+use crate::analysis::cause::{Basis, Cause, Confidence};
 use crate::analysis::findings::Finding;
 use crate::store::rows::RecordId;
 use crate::time::{Micros, SECOND};
@@ -36,37 +36,6 @@ pub struct Explanation {
 }
 
 impl Scope<'_> {
-    pub fn headline(&self) -> String {
-        match self.cluster.findings.first() {
-            Some(finding) => self.what_happened(finding),
-            None if caveats::is_incomplete(self.store) => {
-                "Cannot tell: nothing slow is in the lines that were read, but some of the input could not be read."
-                    .into()
-            }
-            None => "Nothing slow was logged.".into(),
-        }
-    }
-
-    /// What the severity asks of the reader.
-    pub fn urgency(&self) -> &'static str {
-        match self.cluster.verdict.severity {
-            Severity::None => "That is not proof of health: a frozen or idle member logs nothing.",
-            Severity::Mild if caveats::is_incomplete(self.store) => {
-                "What could be read is mild, but the rest may not be."
-            }
-            Severity::Mild if self.cluster.verdict.diagnosis.is_some_and(|it| it.cause == Cause::ClockDrift) => {
-                "Mild: it slows nothing, but set the clocks."
-            }
-            Severity::Mild => {
-                "Mild: no action needed unless it grows. Nothing failed, and no stall reached the election timeout."
-            }
-            Severity::Serious => {
-                "Serious: a stall outlasted the election timeout or never let up, a request failed, or a leader or member was lost."
-            }
-            Severity::Critical => "Critical: the cluster could not take writes.",
-        }
-    }
-
     pub fn what_happened(&self, finding: &Finding) -> String {
         let diagnosis = finding.diagnosis;
         let example = &self.cluster.incidents[finding.example as usize];
@@ -152,7 +121,7 @@ impl Scope<'_> {
             "To settle it, run"
         };
         format!(
-            "The log cannot tell this from {}. {logs} the checks below for the same period.",
+            "The log cannot tell this from {}. {logs} the checks under “Confirm” for the same period.",
             guidance::of(other).phrase
         )
     }

@@ -9,6 +9,7 @@ mod evidence;
 pub mod finding;
 pub mod guidance;
 mod names;
+mod verdict;
 
 pub use names::Names;
 

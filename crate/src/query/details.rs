@@ -82,7 +82,7 @@ pub fn of_request(scope: &Scope, index: u32, theme: Theme, reader: &mut TextRead
     let mut steps = Table::new("What each step means", &[("Time", Content::Number), ("Step", Content::Prose)]);
     for (number, Stretch { name, phase, length, meaning }) in (1..).zip(stretches(scope, request)) {
         let text = if phase.is_some() {
-            format!("{number}. {} {meaning}", code(name))
+            format!("{number}. {}. {meaning}", code(name))
         } else {
             format!("The rest. {meaning}")
         };

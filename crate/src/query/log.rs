@@ -10,6 +10,7 @@ use super::{LogFilter, Window};
 use crate::analysis::tally::{message_slot, message_slots, slot_name};
 use crate::explain::{Scope, printable};
 use crate::format::Level;
+use crate::format::json::Object;
 use crate::store::Symbol;
 use crate::store::rows::RecordId;
 use crate::store::text::TextReader;
@@ -135,7 +136,16 @@ impl LogList {
 
 /// A line from its message on, since its time and level have columns of their own.
 fn gist(line: &str) -> String {
-    let after = |mark: &str| line.split_once(mark).map(|(_, rest)| rest);
-    let rest = after("\"msg\":").filter(|_| line.contains("{\"level\"")).or(after(" | ")).unwrap_or(line);
+    let mut object = Object::default();
+    let is_zap = line.find("{\"level\"").and_then(|start| object.read(&line[start..])).is_some();
+    let fields = object.fields().0.iter().skip_while(|(name, _)| *name != "msg");
+    let words: Vec<_> = fields
+        .map(|&(name, value)| if name == "msg" { value.text().into() } else { format!("{name}={}", value.text()) })
+        .collect();
+    let rest = if is_zap && !words.is_empty() {
+        &words.join("  ")
+    } else {
+        line.split_once(" | ").map_or(line, |(_, rest)| rest)
+    };
     printable(&rest[..rest.floor_char_boundary(SHOWN_BYTES)].replace(['\t', '\n'], " "))
 }

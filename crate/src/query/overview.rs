@@ -46,7 +46,7 @@ pub fn of(scope: &Scope, selection: &Selection) -> Overview {
         severity: cluster.verdict.severity,
         is_complete: !caveats::is_incomplete(scope.store),
         headline: scope.headline(),
-        urgency: scope.urgency().into(),
+        urgency: scope.urgency(),
         findings: cluster.findings.len(),
         caveats: caveats::of_cluster(scope),
         figures: figures(scope, selection),

@@ -67,7 +67,7 @@ impl Page {
     fn chapter(&mut self, chapter: &Chapter) {
         let scope = &chapter.scope;
         self.paragraph(&format!("{}  ", scope.cluster.verdict.severity.name().to_uppercase()), &scope.headline());
-        self.paragraph("", scope.urgency());
+        self.paragraph("", &scope.urgency());
         self.paragraph("", &overview::description(scope));
         self.line(&chapter.figures());
         if !chapter.filter().is_empty() {

@@ -140,6 +140,12 @@ fn a_hash_mismatch_is_critical() {
 }
 
 #[test]
+fn a_serious_verdict_says_what_makes_it_so() {
+    let summary = &cluster(start(0, 1, 1) + &slow_sync(9000, 2500))["verdict"]["summary"];
+    assert!(mentions(summary, "Serious: one stall lasted 2.5 s, and the election timeout is 1 s."), "{summary}");
+}
+
+#[test]
 fn a_lost_quorum_is_critical() {
     let gone = |peer: &str| {
         record(8000, "info", "peer became active", json!({ "peer-id": peer }))

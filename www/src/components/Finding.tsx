@@ -80,7 +80,7 @@ export function Finding({ card, isFirst }: { card: FindingCard; isFirst: boolean
           <p>
             <Prose text={explanation.remedy} />
           </p>
-          <h4>Confirm it</h4>
+          <h4>Confirm</h4>
           {explanation.checks.map(({ command, limit }) => (
             <Command key={command} label={limit} text={command} />
           ))}

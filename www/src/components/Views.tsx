@@ -62,8 +62,8 @@ function Log(): JSX.Element {
   const log = logFilter.value;
   const levels: [Level, string][] = [
     ["debug", "All"],
-    ["warn", "Warnings and errors"],
-    ["error", "Errors"],
+    ["warn", "≥ Warning"],
+    ["error", "≥ Error"],
   ];
   return (
     <div class="log">
