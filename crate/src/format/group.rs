@@ -79,7 +79,7 @@ pub(super) fn rejoin(group: &str) -> String {
 
 /// A lone `{` opens a new group, so that each element of a long pretty-printed array has its own.
 fn continues_json(previous: &[u8], line: &[u8]) -> bool {
-    match line.trim_ascii_start().first() {
+    match super::repair::unindented(line).first() {
         Some(b'"') => matches!(previous.trim_ascii_end().last(), Some(b'{' | b'[' | b',')),
         Some(b'}' | b']') => true,
         _ => false,

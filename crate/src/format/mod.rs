@@ -8,6 +8,7 @@ mod header;
 pub mod json;
 pub mod prefix;
 pub mod quoting;
+pub mod repair;
 pub mod scan;
 pub mod timestamp;
 mod wrapper;

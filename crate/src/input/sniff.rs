@@ -6,6 +6,8 @@ pub const HEAD_BYTES: usize = 4096;
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Text,
+    /// Text whose lines end in a carriage return alone.
+    ReturnedText,
     Utf16,
     Gzip,
     Xz,
@@ -40,10 +42,13 @@ pub fn sniff(head: &[u8]) -> Content {
     // NULs alone do not make a file binary: a log that was truncated in place begins with them.
     let filled = head.iter().filter(|&&byte| byte != 0).count();
     let controls = head.iter().filter(|byte| matches!(byte, 1..=6 | 14..=26 | 28..=31)).count();
+    let lone_returns = head.windows(2).filter(|pair| pair[0] == b'\r' && pair[1] > b'\r').count();
     if controls * 50 > filled {
         Content::Binary
     } else if head.windows(2).filter(|pair| (pair[0] == 0) != (pair[1] == 0)).count() > head.len() / 2 {
         Content::Unsupported("it looks like UTF-16 without a byte-order mark: save it as UTF-8")
+    } else if lone_returns > head.iter().filter(|&&byte| byte == b'\n').count() {
+        Content::ReturnedText
     } else {
         Content::Text
     }

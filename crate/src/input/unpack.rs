@@ -58,6 +58,16 @@ impl Read for Failing {
     }
 }
 
+struct ReturnsAsLineFeeds<R>(R);
+
+impl<R: Read> Read for ReturnsAsLineFeeds<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(out)
+            .inspect(|&read| out[..read].iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n'))
+    }
+}
+
 struct Walk<'a> {
     sink: &'a mut dyn Sink,
     budget: &'a Budget,
@@ -72,6 +82,7 @@ impl Walk<'_> {
         let whole = &mut head.as_slice().chain(Failing(failure)).chain(reader);
         let outcome = match sniff(&head) {
             Content::Text => return self.text(path, whole),
+            Content::ReturnedText => return self.text(path, &mut ReturnsAsLineFeeds(whole)),
             Content::Utf16 => return self.text(path, &mut Utf16Reader::new(buffered(whole))),
             Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
             Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),

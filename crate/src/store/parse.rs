@@ -13,7 +13,7 @@ use crate::etcd::ownership::{self, Owner};
 use crate::etcd::timing::Timing;
 use crate::etcd::{Id, Unreadable, catalogue, layout};
 use crate::format::timestamp::Clock;
-use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group};
+use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group, repair};
 use crate::limits;
 use crate::time::Micros;
 
@@ -23,16 +23,7 @@ pub fn parse(text: &[u8]) -> Rows {
     builder.rows.records.reserve(text.len() / TYPICAL_LINE_BYTES);
     builder.rows.calls.reserve(text.len() / TYPICAL_LINE_BYTES);
     builder.rows.steps.reserve(text.len() / TYPICAL_LINE_BYTES);
-    let repaired;
-    let text = match simdutf8::basic::from_utf8(text) {
-        Ok(text) => text,
-        Err(_) => {
-            // One `?` for each bad byte, so that places in the copy are places in the file.
-            let pieces = text.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]);
-            repaired = pieces.collect::<String>();
-            &repaired
-        }
-    };
+    let text = repair::text(text);
     for (range, line_count) in group::split(text.as_bytes()) {
         let group = &text[range.clone()];
         let group = group.strip_suffix('\r').unwrap_or(group);

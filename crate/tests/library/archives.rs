@@ -88,3 +88,9 @@ fn a_log_that_was_truncated_in_place_is_still_text() {
     let log = fixture_text("samples/slow-disk/m1.log");
     assert!(essence(&report("\0".repeat(9000) + &log)) == essence(&report(log)));
 }
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    let log = fixture_text("recordings/network-partition-3.4-text/m2.log");
+    assert!(report(log.replace('\n', "\r")) == report(log));
+}

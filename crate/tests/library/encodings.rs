@@ -20,6 +20,7 @@ pub fn collected(log: &str) -> Vec<(&'static str, String)> {
     let docker = |line: &str| json!({ "log": format!("{line}\n"), "stream": "stderr" }).to_string();
     vec![
         ("crlf and mark", format!("\u{feff}{}", log.replace('\n', "\r\n"))),
+        ("no-break spaces", log.replace(' ', "\u{a0}")),
         ("blank lines", log.replace('\n', "\n\n")),
         ("no last line break", log.trim_end().into()),
         ("journal", wrapped(&|number, line| format!("Jan 10 07:55:33 db-a etcd[{}]: {line}", number / 50))),
