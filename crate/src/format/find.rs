@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::header::Header;
 use super::json::{Fields, Object, Value};
 use super::{Context, Encoding, Entry, Level, group, header, holds, position, prefix, quoting, wrapper};
 use crate::limits;
@@ -131,7 +132,7 @@ impl<'a, F: Findings> Finder<'a, F> {
             return false;
         }
         let found = self.text(line, context, place.clone())
-            || match quoting::without_markup_escapes(line) {
+            || match quoting::without_markdown_escapes(line) {
                 Some(plain) => {
                     self.text(&plain, context, place.clone()) || self.headerless(&plain, context, place.clone())
                 }
@@ -157,7 +158,7 @@ impl<'a, F: Findings> Finder<'a, F> {
         }
         let context = context.with_prefix(prefix);
         match header {
-            Some(header) => self.headed(&header, &context, place),
+            Some(header) => self.run_together(header, text, &context, place),
             None => self.objects(&text[start..], &context, place),
         }
     }
@@ -178,7 +179,29 @@ impl<'a, F: Findings> Finder<'a, F> {
         self.place_of(part).filter(|_| place.len() > SHOWN_WRAPPER_BYTES).unwrap_or(place.clone())
     }
 
-    fn headed(&mut self, header: &header::Header, context: &Context, place: Range<usize>) -> bool {
+    /// Reads the record that has this header, and any that follow it because their line breaks were lost.
+    fn run_together<'t>(
+        &mut self,
+        mut header: Header<'t>,
+        mut text: &'t str,
+        context: &Context,
+        place: Range<usize>,
+    ) -> bool {
+        let (mut found, mut is_first) = (false, true);
+        loop {
+            let body = header.body;
+            let next =
+                header::find(body, body.len()).filter(|next| next.start > 0 && body[..next.start].ends_with(' '));
+            let length = text.len() - next.as_ref().map_or(0, |next| body.len() - next.start);
+            let own_place = self.place_of(&text[..length]).filter(|_| !is_first || next.is_some());
+            header.body = body[..body.len() - (text.len() - length)].trim_end();
+            found |= self.headed(&header, context, own_place.unwrap_or(place.clone()));
+            let Some(next) = next else { return found };
+            (header, text, is_first) = (next, &text[length..], false);
+        }
+    }
+
+    fn headed(&mut self, header: &Header, context: &Context, place: Range<usize>) -> bool {
         let (mut message, mut object) = (header.body, Object::default());
         if header.encoding == Encoding::ZapConsole
             && let Some(tail) = position(message, "{\"")
@@ -188,7 +211,7 @@ impl<'a, F: Findings> Finder<'a, F> {
             }
             message = message[..tail].trim_end();
         }
-        let header::Header { encoding, time, level, origin, .. } = *header;
+        let Header { encoding, time, level, origin, .. } = *header;
         let entry = Entry { encoding, time: Some(time), level: Some(level), origin, message, fields: object.fields() };
         self.findings.entry(&entry, context, place.clone())
             // The header may be that of a program that relays etcd's output.
@@ -261,7 +284,9 @@ impl<'a, F: Findings> Finder<'a, F> {
     fn value(&mut self, value: Value, is_line: bool, context: &Context, place: &Range<usize>) -> bool {
         let place = self.narrowed(place, value.raw);
         match value.raw.as_bytes()[0] {
-            b'"' if is_line => self.deeper(&place, |finder| finder.carried_lines(&value.text(), context, &place)),
+            b'"' if is_line || holds(value.raw, "\\n") => {
+                self.deeper(&place, |finder| finder.carried_lines(&value.text(), context, &place))
+            }
             b'"' => self.deeper(&place, |finder| finder.text(value.text().trim_end(), context, place.clone())),
             b'{' => self.deeper(&place, |finder| {
                 let mut object = Object::default();

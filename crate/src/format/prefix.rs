@@ -34,6 +34,8 @@ impl Context {
     }
 
     fn read(&mut self, prefix: &str) {
+        // Docker's API heads each line with eight bytes: the stream's number, and the length.
+        let prefix = if prefix.get(1..4) == Some("\0\0\0") { prefix.get(8..).unwrap_or_default() } else { prefix };
         let (before, after) = match find_date_time(prefix) {
             Some((at, stamp, after)) => {
                 self.time = Some(stamp);
@@ -122,6 +124,7 @@ mod tests {
             ("[pod/etcd-cp-a/etcd] 2024-10-03T14:00:02.3Z ", "pod/etcd-cp-a/etcd"),
             ("logs/m1.log:812:", "logs/m1.log"),
             ("> `", ""),
+            ("\x02\0\0\0\0\0\x01k", ""),
             ("192.0.2.7: ", "192.0.2.7"),
             ("token=hunter2 pod=etcd-1 ", "etcd-1"),
         ] {

@@ -80,21 +80,10 @@ pub fn without_colours(text: &str) -> Option<String> {
     }))
 }
 
-/// The text without the escapes that Markdown and HTML add, if it has any.
-pub fn without_markup_escapes(text: &str) -> Option<String> {
-    const ESCAPES: [(&str, &str); 10] = [
-        ("\\_", "_"),
-        ("\\[", "["),
-        ("\\]", "]"),
-        ("\\<", "<"),
-        ("\\>", ">"),
-        ("\\|", "|"),
-        ("\\*", "*"),
-        ("&quot;", "\""),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-    ];
-    let mut marks = memchr::memchr2_iter(b'\\', b'&', text.as_bytes());
-    marks.find(|&at| ESCAPES.iter().any(|(escape, _)| text[at..].starts_with(escape)))?;
-    Some(ESCAPES.iter().fold(text.to_owned(), |plain, (escape, meaning)| plain.replace(escape, meaning)))
+/// The text without the escapes that Markdown adds, if it has any.
+pub fn without_markdown_escapes(text: &str) -> Option<String> {
+    const ESCAPES: [&str; 7] = ["\\_", "\\[", "\\]", "\\<", "\\>", "\\|", "\\*"];
+    let mut backslashes = memchr::memchr_iter(b'\\', text.as_bytes());
+    backslashes.find(|&at| ESCAPES.iter().any(|escape| text[at..].starts_with(escape)))?;
+    Some(ESCAPES.iter().fold(text.to_owned(), |plain, escape| plain.replace(escape, &escape[1..])))
 }

@@ -14,8 +14,8 @@ use crate::etcd::timing::Timing;
 use crate::etcd::{Id, catalogue, settings};
 use crate::explain::{Names, Scope, printable};
 use crate::format::json::Value;
-use crate::format::{Context, Entry, Finder, Findings, quoting};
-use crate::store::rows::RecordId;
+use crate::format::{Context, Entry, Finder, Findings, quoting, repair};
+use crate::store::rows::{Record, RecordId};
 use crate::store::text::TextReader;
 use crate::time::rfc3339;
 use crate::units::millis;
@@ -76,16 +76,15 @@ const QUANTITY_FIELDS: [&str; 17] = [
 
 /// `None` if its text can no longer be read.
 pub fn record(scope: &Scope, id: RecordId, reader: &mut TextReader) -> Option<String> {
-    let (text, row) = (String::from_utf8_lossy(reader.record_bytes(id)?).into_owned(), scope.store.records[id]);
-    let mut rebuilder = Rebuilder { names: scope.names, time: rfc3339(row.time), level: row.level.name(), line: None };
+    let (text, row) = (repair::text(reader.record_bytes(id)?), scope.store.records[id]);
+    let mut rebuilder = Rebuilder { names: scope.names, row, line: None };
     Finder::search(&text, text.lines().count(), &mut rebuilder);
     rebuilder.line.as_deref().map(printable)
 }
 
 struct Rebuilder<'a> {
     names: &'a Names,
-    time: String,
-    level: &'static str,
+    row: Record,
     line: Option<String>,
 }
 
@@ -185,11 +184,12 @@ impl Rebuilder<'_> {
             Some(Timer::ReadLoop) => "trace linearizableReadLoop".into(),
             Some(Timer::Apply | Timer::Stats) => entry.message.into(),
         };
+        let (time, level) = (rfc3339(self.row.time), self.row.level.name());
         if !entry.encoding.is_zap() {
-            return Some(format!("{} {} | {message}", self.time, self.level));
+            return Some(format!("{time} {level} | {message}"));
         }
-        let head = [("level", self.level), ("ts", &self.time), ("msg", &message)]
-            .map(|(name, text)| (name.to_owned(), text.into()));
+        let head =
+            [("level", level), ("ts", &time), ("msg", &message)].map(|(name, text)| (name.to_owned(), text.into()));
         let fields = entry
             .fields
             .0
@@ -201,7 +201,10 @@ impl Rebuilder<'_> {
 
 impl Findings for Rebuilder<'_> {
     fn entry(&mut self, entry: &Entry, _: &Context, _: Range<usize>) -> bool {
-        self.line = self.line.take().or_else(|| self.rebuild(entry));
+        // One string of a wrapper may carry many records.
+        if self.line.is_none() || entry.time.is_some_and(|stamp| stamp.micros == self.row.time) {
+            self.line = self.rebuild(entry).or(self.line.take());
+        }
         self.line.is_some()
     }
 }

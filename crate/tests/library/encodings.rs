@@ -21,6 +21,15 @@ pub fn collected(log: &str) -> Vec<(&'static str, String)> {
     vec![
         ("crlf and mark", format!("\u{feff}{}", log.replace('\n', "\r\n"))),
         ("no-break spaces", log.replace(' ', "\u{a0}")),
+        ("chat export", log.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")),
+        (
+            "html",
+            wrapped(&|_, line| {
+                format!("<li>{}</li>", line.replace('<', "&lt;").replace('"', "&quot;").replace('\'', "&#39;"))
+            }),
+        ),
+        ("one string", json!({ "changed": true, "stdout": log }).to_string()),
+        ("line breaks lost", log.replace('\n', " ")),
         ("blank lines", log.replace('\n', "\n\n")),
         ("no last line break", log.trim_end().into()),
         ("journal", wrapped(&|number, line| format!("Jan 10 07:55:33 db-a etcd[{}]: {line}", number / 50))),
@@ -262,4 +271,10 @@ fn each_message_is_known_in_zap_and_in_text() {
 fn merged_repeats_count_as_many() {
     let line = "2020-01-01 00:00:00.000000 W | rafthttp: dropped internal raft message to b since stream's sending buffer is full [merged 7 repeated lines in 1s]";
     assert_eq!(report(line)["messages"]["dropped_raft_message"]["count"], 7);
+}
+
+#[test]
+fn an_entity_in_a_key_is_part_of_the_key() {
+    let key = "/a&quot;&lt;b&gt; &amp;";
+    assert_eq!(cluster(read_apply(0, 200, key))["requests"]["slowest"][0]["key"], key);
 }
