@@ -98,7 +98,7 @@ test("a point on the plot opens to its steps, its raw lines and its stall", asyn
   await page.mouse.up();
   await expect(app.details.getByRole("heading", { level: 2 })).toContainText("took 370 ms");
   await expect(app.details.locator("[data-chart=waterfall] canvas")).toHaveAccessibleName(/linearized reading: 370 ms/);
-  await expect(app.details.locator(".line.subject").first()).toContainText("trace[");
+  await expect(app.details.locator(".line.subject")).toContainText(["took too long", "trace[", "request stats"]);
   await expect(app.details).toContainText("Its stall:");
 });
 
