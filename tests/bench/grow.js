@@ -32,6 +32,7 @@ function read(key, start, end) {
     {
       level: "warn",
       ts,
+      caller: "etcdserver/util.go:170",
       msg: "apply request took too long",
       took,
       "expected-duration": "100ms",
@@ -42,6 +43,7 @@ function read(key, start, end) {
     {
       level: "info",
       ts,
+      caller: "traceutil/trace.go:171",
       msg: "trace[1] range",
       detail: `{range_begin:${key}; range_end:; response_count:1; response_revision:9; }`,
       duration: took,

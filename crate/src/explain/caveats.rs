@@ -6,8 +6,8 @@ use crate::analysis::tally::SourceTally;
 use crate::input::Ending;
 use crate::store::rows::{Kind, Record};
 use crate::store::{File, Store};
-use crate::time::civil;
-use crate::units::{count, counted};
+use crate::time::{SECOND, civil};
+use crate::units::{count, counted, duration};
 
 /// Files that are named in one message.
 const EXAMPLES: usize = 3;
@@ -68,6 +68,11 @@ pub fn of_cluster(scope: &Scope) -> Vec<String> {
     });
     note(any(|it| !it.uses_zap || it.release().is_some_and(|release| release < (3, 5))), &|| {
         "Before 3.5, etcd logs no transaction that only waited for raft, so most slow writes are missing.".into()
+    });
+    let compactions = cluster.members.iter().flat_map(|member| &member.compactions);
+    let longest = compactions.map(|job| job.span.length()).max().unwrap_or(0);
+    note(cluster.incidents.is_empty() && longest >= SECOND, &|| {
+        format!("A compaction took {}, but in the background: no request was logged as slow.", duration(longest))
     });
     note(any(|it| it.is_sampled), &|| {
         "etcd drops lines of a kind past 100 a second, and did so here. Counts are lower bounds.".into()

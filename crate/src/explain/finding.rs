@@ -128,18 +128,20 @@ impl Scope<'_> {
 
     fn impact(&self, finding: &Finding) -> Vec<String> {
         let at_least = if self.cluster.members.iter().any(|member| member.is_sampled) { "at least " } else { "" };
-        let mut impact = vec![
+        let mut impact = vec![if finding.requests == 0 {
+            "No request was logged as slow.".into()
+        } else {
             format!(
                 "{} stalled, with {at_least}{}.",
                 duration(finding.stalled),
                 counted(finding.requests, "slow request")
-            ),
-            if finding.failed == 0 {
-                "No request was logged as failed.".into()
-            } else {
-                format!("{} failed.", counted(finding.failed, "request"))
-            },
-        ];
+            )
+        }];
+        impact.push(if finding.failed == 0 {
+            "None was logged as failed.".into()
+        } else {
+            format!("{} failed.", counted(finding.failed, "request"))
+        });
         if finding.leaderless > 0 {
             impact.push(format!("{} without a leader.", duration(finding.leaderless)));
         }

@@ -18,7 +18,7 @@ pub enum Input<'a, F> {
 /// Reports every file in `input` to `sink`. Trouble becomes a file's [`Ending`], and the walk goes on if it can.
 pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) {
     let budget = Budget::default();
-    let mut walk = Walk { sink, budget: &budget, entries: 0, block: Vec::new() };
+    let mut walk = Walk { sink, budget: &budget, entries: 0, block: vec![0; BLOCK_BYTES] };
     match input {
         Input::Pipe(pipe) => walk.file(path, &mut Counted { inner: pipe, total: &budget.packed }, 0),
         Input::Seekable(file) => {
@@ -106,10 +106,18 @@ impl Walk<'_> {
     fn text(&mut self, path: &str, reader: &mut dyn Read) {
         self.sink.begin(path);
         let ending = loop {
-            self.block.clear();
-            let outcome = reader.take(BLOCK_BYTES as u64).read_to_end(&mut self.block);
-            if !self.block.is_empty() {
-                self.sink.block(&self.block);
+            // `read_to_end` would clear the buffer for each block, which takes a tenth of the time of a gzipped log.
+            let mut filled = 0;
+            let outcome = loop {
+                match reader.read(&mut self.block[filled..]) {
+                    Ok(read @ 1..) if filled + read < BLOCK_BYTES => filled += read,
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    last => break last.map(|read| filled + read),
+                }
+            };
+            let length = *outcome.as_ref().unwrap_or(&filled);
+            if length > 0 {
+                self.sink.block(&self.block[..length]);
             }
             match outcome {
                 Ok(BLOCK_BYTES) if !self.sink.is_full() => {}
