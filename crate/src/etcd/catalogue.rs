@@ -8,7 +8,7 @@ use super::call::Outcome;
 use super::event::{Alarm, DatabaseSize, Event, Event::*, PeerState, SnapshotJob::*};
 use super::pattern::{Pattern, Values};
 use super::{Id, settings};
-use crate::format::{Encoding, Entry, Level, leading_number};
+use crate::format::{Encoding, Entry, Level, leading_number, split_at_first};
 use crate::time::{MILLISECOND, SECOND};
 
 pub struct Message {
@@ -406,8 +406,11 @@ fn find<'a>(entry: &Entry<'a>) -> Option<(usize, Values<'a>)> {
             |(index, message): (usize, &Message)| message.wordings.iter().map(move |it| (index, Pattern::new(it)));
         MESSAGES.iter().enumerate().flat_map(patterns).collect()
     });
-    let found =
-        PATTERNS.iter().find_map(|(index, pattern)| Some((*index, pattern.matches(entry.message, entry.fields)?)));
+    static BY_FIRST_BYTE: LazyLock<[Vec<&(usize, Pattern)>; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| PATTERNS.iter().filter(|(_, pattern)| pattern.may_begin_with(byte as u8)).collect())
+    });
+    let mut candidates = BY_FIRST_BYTE[usize::from(entry.message.bytes().next()?)].iter();
+    let found = candidates.find_map(|(index, pattern)| Some((*index, pattern.matches(entry.message, entry.fields)?)));
     found.filter(|_| entry.encoding != Encoding::GoPanic)
 }
 
@@ -421,7 +424,7 @@ pub fn look_up(entry: &Entry) -> Option<Known> {
         let crash = Known { message: CRASH as u8, event: Some(Crashed), repeats: 1, member: None, cluster: None };
         return (entry.level == Some(Level::Fatal)).then_some(crash);
     };
-    let merged = entry.message.rsplit_once("[merged ").and_then(|(_, count)| leading_number(count));
+    let merged = split_at_first(entry.message, "[merged ").and_then(|(_, count)| leading_number(count));
     Some(Known {
         message: index as u8,
         event: (MESSAGES[index].read)(&values),
@@ -434,8 +437,10 @@ pub fn look_up(entry: &Entry) -> Option<Known> {
 /// The message with its numbers and ids blanked, so that uncatalogued records can be counted by kind.
 pub fn template(message: &str) -> String {
     const WORDS: usize = 9;
-    let words = message.split_whitespace().take(WORDS);
-    let blanked =
-        words.map(|word| if word.len() > 40 || word.contains(|c: char| c.is_ascii_digit()) { "…" } else { word });
-    blanked.collect::<Vec<_>>().join(" ")
+    let mut template = String::with_capacity(100);
+    for word in message.split_ascii_whitespace().take(WORDS) {
+        let is_blanked = word.len() > 40 || word.bytes().any(|byte| byte.is_ascii_digit());
+        template.extend([if template.is_empty() { "" } else { " " }, if is_blanked { "…" } else { word }]);
+    }
+    template
 }

@@ -6,7 +6,7 @@ use super::Unreadable;
 use super::call::{Method, Outcome, Verb};
 use super::timing::{Stats, Timing};
 use crate::format::json::{Fields, Value};
-use crate::format::{Encoding, Entry, duration, leading_number, quoting};
+use crate::format::{Encoding, Entry, duration, holds, leading_number, quoting, split_at_first};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timer {
@@ -28,7 +28,7 @@ pub fn timer_of(entry: &Entry) -> Option<Timer> {
         let is_slow =
             |start: &&str| message.starts_with(start) && (*start != "request " || message.contains([':', '<']));
         let is_text = matches!(entry.encoding, Encoding::Capnslog | Encoding::Headerless);
-        return (is_text && is_apply.iter().any(is_slow) && !message.contains(" mismatch")).then_some(Timer::Apply);
+        return (is_text && is_apply.iter().any(is_slow) && !holds(message, " mismatch")).then_some(Timer::Apply);
     }
     match message {
         "apply request took too long" => Some(Timer::Apply),
@@ -92,7 +92,7 @@ impl<'a> ApplyText<'a> {
     pub fn split(message: &'a str) -> Option<Self> {
         let unquote = |text: &'a str| text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
         let (described, took) = message.rsplit_once(" took too long (")?;
-        let (prefix, described) = described.split_once("request ")?;
+        let (prefix, described) = split_at_first(described, "request ")?;
         let (request, response) = described.rsplit_once(" with result ").unwrap_or((described, ""));
         Some(Self { prefix, request: unquote(request), response: unquote(response), took: took.split_once(')')?.0 })
     }

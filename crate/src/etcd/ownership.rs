@@ -69,7 +69,7 @@ const SHARED_PACKAGES: [&str; 28] = [
 fn owner_of_origin(origin: &str) -> Owner {
     let package = origin.split(['/', '@']).next().unwrap_or_default();
     let is_client_or_proxy = ["retry_interceptor", "grpc_proxy", "/client.go", "/maintenance.go", "gateway.go"];
-    if package != "v3rpc" && is_client_or_proxy.iter().any(|file| origin.contains(file)) {
+    if package != "v3rpc" && is_client_or_proxy.iter().any(|file| holds(origin, file)) {
         Owner::Other
     } else if SERVER_PACKAGES.contains(&package) {
         Owner::Etcd

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Id;
 use crate::format::json::Fields;
-use crate::format::{duration, leading_number};
+use crate::format::{begins_with, duration, leading_number, split_at_first};
 use crate::time::Micros;
 
 pub struct Pattern {
@@ -24,8 +24,17 @@ impl Pattern {
         Self { opening, captures: pieces.filter_map(|piece| piece.split_once('}')).collect() }
     }
 
+    /// Whether a message that begins with this byte could match.
+    pub fn may_begin_with(&self, byte: u8) -> bool {
+        match (self.opening.bytes().next(), self.captures.first()) {
+            (Some(first), _) => first == byte,
+            (None, Some((name, _))) => !name.ends_with("-id") || byte.is_ascii_hexdigit(),
+            (None, None) => true,
+        }
+    }
+
     pub fn matches<'a>(&'a self, message: &'a str, fields: Fields<'a>) -> Option<Values<'a>> {
-        let mut rest = message.strip_prefix(self.opening)?;
+        let mut rest = begins_with(message, self.opening).then(|| &message[self.opening.len()..])?;
         let mut captured = SmallVec::new();
         for &(name, closing) in &self.captures {
             let (value, after) = if name.ends_with("-id") {
@@ -34,7 +43,7 @@ impl Pattern {
             } else if closing.is_empty() {
                 (rest, "")
             } else {
-                rest.split_once(closing)?
+                split_at_first(rest, closing)?
             };
             captured.push((name, value));
             rest = after;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::call::{Method, Outcome, Verb};
 use super::request_text::{self, RequestText};
 use super::{Unreadable, step};
-use crate::format::{duration, leading_number, position, quoting};
+use crate::format::{duration, leading_number, quoting, split_at_first};
 use crate::time::Micros;
 
 /// What one record says.
@@ -160,7 +160,7 @@ fn method_of_rpc(full_method: &str) -> Method {
 }
 
 fn between<'a>(text: &'a str, before: &str, after: &str) -> Option<&'a str> {
-    text[position(text, before)? + before.len()..].rsplit_once(after).map(|(value, _)| value)
+    split_at_first(text, before)?.1.rsplit_once(after).map(|(value, _)| value)
 }
 
 /// A trace's `{k:v; k:v`, read from the end because the keys at its start are not escaped.

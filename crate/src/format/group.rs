@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::substring::find;
+
 /// Whether `line` belongs to the group of the line before it.
 #[inline]
 pub fn continues(previous: &[u8], line: &[u8]) -> bool {
@@ -56,7 +58,7 @@ fn runtime_piece(line: &[u8]) -> Option<Piece> {
         return Some(Piece { content: DOCKER.len()..end, is_partial: end > 16_000 && !line[..end].ends_with(b"\\n") });
     }
     let head = &line[..line.len().min(CRI_WITHIN)];
-    let at = memchr::memchr2_iter(b' ', b'{', head).find(|&at| head[at] == b'{' || head[at..].starts_with(b" std"))?;
+    let at = find(&head[..memchr::memchr(b'{', head).unwrap_or(head.len())], b" std")?;
     let ([b' ', _, _, _, b'e', b'r', b'r', b' ', tag, b' ', ..]
     | [b' ', _, _, _, b'o', b'u', b't', b' ', tag, b' ', ..]) = line[at..]
     else {
@@ -90,7 +92,7 @@ fn continues_json(previous: &[u8], line: &[u8]) -> bool {
 pub(super) fn is_stack_line(line: &[u8]) -> bool {
     let line = line.trim_ascii_end();
     let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or(line);
-    let holds = |text: &[u8], needle: &str| memmem::find(text, needle.as_bytes()).is_some();
+    let holds = |text: &[u8], needle: &str| find(text, needle.as_bytes()).is_some();
     match line.last() {
         None => true,
         // A prefix with nothing after it, or `goroutine 1 [running]:`.

@@ -10,12 +10,14 @@ pub mod prefix;
 pub mod quoting;
 pub mod repair;
 pub mod scan;
+mod substring;
 pub mod timestamp;
 mod wrapper;
 
 pub use digits::leading_number;
 pub use find::{Finder, Findings};
 pub use prefix::Context;
+pub use substring::{begins_with, holds, position, split_at_first};
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 use json::Fields;
@@ -99,21 +101,4 @@ pub struct Entry<'a> {
     pub origin: &'a str,
     pub message: &'a str,
     pub fields: Fields<'a>,
-}
-
-/// The position of `needle`. `str::find` is several times slower, and has no SIMD on wasm.
-pub fn position(text: &str, needle: &str) -> Option<usize> {
-    memchr::memmem::find(text.as_bytes(), needle.as_bytes())
-}
-
-pub fn holds(text: &str, needle: &str) -> bool {
-    position(text, needle).is_some()
-}
-
-/// Eight bytes at a time, since wasm's `memcmp` takes one.
-#[inline(always)]
-pub fn begins_with(text: &str, start: &str) -> bool {
-    let (Some(text), start) = (text.as_bytes().get(..start.len()), start.as_bytes()) else { return false };
-    let (Some(last), Some(other_last)) = (text.last_chunk::<8>(), start.last_chunk()) else { return text == start };
-    last == other_last && text.as_chunks::<8>().0.iter().zip(start.as_chunks().0).all(|(one, other)| one == other)
 }

@@ -13,7 +13,7 @@ use crate::etcd::ownership::{self, Owner};
 use crate::etcd::timing::Timing;
 use crate::etcd::{Id, Unreadable, catalogue, layout};
 use crate::format::timestamp::Clock;
-use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group, repair};
+use crate::format::{Context, Encoding, Entry, Finder, Findings, Level, group, holds, repair};
 use crate::limits;
 use crate::time::Micros;
 
@@ -187,7 +187,7 @@ impl Findings for Builder {
         let timer = latency::timer_of(entry);
         let known = if timer.is_none() { catalogue::look_up(entry) } else { None };
         let owner = match timer {
-            Some(_) if entry.encoding.is_zap() || entry.message.contains("took too long") => Owner::Etcd,
+            Some(_) if entry.encoding.is_zap() || holds(entry.message, "took too long") => Owner::Etcd,
             _ => ownership::owner(entry, context, known.is_some()),
         };
         if owner == Owner::Other {
