@@ -11,8 +11,8 @@ duckdb.connect(config={"autoinstall_known_extensions": False}).execute(r"""
   SELECT resource, count(*), median(ms), quantile_cont(ms, 0.99), max(ms) FROM (
     SELECT regexp_extract(request, 'key:"/[^/]+/([^/".]+|[^/"]+/[^/"]+)[/"]', 1) AS resource,
            regexp_extract(took, '^(?:([0-9]+)m)??([0-9.]+)(ms|s)$', ['minutes', 'rest', 'unit']) AS go,
-           60000 * ifnull(try_cast(go.minutes AS INT), 0)
-             + try_cast(go.rest AS DOUBLE) * if(go.unit = 's', 1000, 1) AS ms
+           60000 * ifnull(try_cast(go['minutes'] AS INT), 0)
+             + try_cast(go['rest'] AS DOUBLE) * if(go['unit'] = 's', 1000, 1) AS ms
     FROM read_json(?, format = 'newline_delimited', ignore_errors = true,
                    columns = {msg: 'VARCHAR', took: 'VARCHAR', request: 'VARCHAR'})
     WHERE msg = 'apply request took too long'
