@@ -1,7 +1,9 @@
 // What only a large log shows, and what happens when reading is cut short.
-import { appendFileSync, copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { grow } from "../bench/grow.js";
 import { command, expect, fixture, pixelsOf, test } from "./app.js";
 
@@ -108,4 +110,15 @@ test.describe("when a worker dies", () => {
     await page.evaluate(() => held.send({ method: "add", parameters: [0, 0, new Uint8Array(1)] }));
     await expectPartial(app, "ran out of memory");
   });
+});
+
+test("an archive of very many entries is refused by name, and keeps its log", async ({ app }) => {
+  const entry = execFileSync("tar", ["-cC", fixture("samples/slow-disk"), "m1.log"]);
+  writeFileSync(join(folder, "note"), "x\n");
+  const note = execFileSync("tar", ["-cC", folder, "note"]).subarray(0, 1024);
+  const notes = gzipSync(Buffer.concat(Array(1000).fill(note)));
+  writeFileSync(join(folder, "many.tgz"), Buffer.concat([gzipSync(entry), ...Array(501).fill(notes)]));
+  await app.load(join(folder, "many.tgz"));
+  await expect(app.verdict).toContainText("past the limit of 500,000 archive entries");
+  await expect(app.figures).toContainText("87 slow requests");
 });

@@ -57,6 +57,7 @@ export interface UnpackListener {
     begin(path: string): void;
     block(packed: Uint8Array): void;
     end(ending: Ending): void;
+    whole(path: string, batch: Uint8Array | undefined, ending: Ending): void;
     progress(bytes: number): void;
 }";
 
@@ -71,29 +72,53 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn end(this: &UnpackListener, ending: Ts<Ending>);
     #[wasm_bindgen(method)]
+    fn whole(this: &UnpackListener, path: &str, batch: Option<Uint8Array>, ending: Ts<Ending>);
+    #[wasm_bindgen(method)]
     fn progress(this: &UnpackListener, bytes: f64);
 }
 
 /// Blocks leave packed with LZ4. That is how they are kept for showing raw lines, and since this worker cannot wait
 /// for the others, it also keeps their queue small.
-struct Forwarder<'a>(&'a UnpackListener);
+struct Forwarder<'a> {
+    listener: &'a UnpackListener,
+    /// The entry's path, until it turns out to be large and the listener is told that it has begun.
+    small_entry: Option<String>,
+    small_batch: Option<Uint8Array>,
+    parser: Parser,
+}
+
+/// An entry below this size is parsed here, which is quicker than the messages that would hand it on.
+const SMALL_ENTRY_BYTES: usize = 64 << 10;
 
 impl Sink for Forwarder<'_> {
     fn begin(&mut self, path: &str) {
-        self.0.begin(path);
+        self.small_entry = Some(path.into());
     }
 
     fn block(&mut self, text: &[u8]) {
-        self.0.block(Uint8Array::from(&batch::pack(text)[..]));
+        // Only an entry's last block is short.
+        if self.small_entry.is_some() && text.len() < SMALL_ENTRY_BYTES {
+            self.small_batch = Some(self.parser.send(&Batch::parse(text).keeping(batch::pack(text))));
+            return;
+        }
+        if let Some(path) = self.small_entry.take() {
+            self.listener.begin(&path);
+        }
+        self.listener.block(Uint8Array::from(&batch::pack(text)[..]));
     }
 
     fn end(&mut self, ending: Ending) {
-        self.0.end(ending.into_ts().expect("an ending is two strings"));
+        let ending = ending.into_ts().expect("an ending is two strings");
+        match self.small_entry.take() {
+            Some(path) => self.listener.whole(&path, self.small_batch.take(), ending),
+            None => self.listener.end(ending),
+        }
     }
 }
 
 #[wasm_bindgen]
 pub fn unpack(path: &str, file: &Blob, listener: &UnpackListener) {
     let on_progress = |bytes| listener.progress(bytes);
-    input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder(listener));
+    let mut forwarder = Forwarder { listener, small_entry: None, small_batch: None, parser: Parser::new() };
+    input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut forwarder);
 }

@@ -126,17 +126,21 @@ export class Reading {
     this.#engine.call("close", file.id, file.ending).catch(ignoreStop);
   }
 
+  #await(merging: Promise<boolean>): void {
+    this.#waitingBatches++;
+    merging.then((hasRoom) => {
+      this.#waitingBatches--;
+      if (hasRoom) this.#assign();
+      else this.stop("the limit on records was reached");
+    }, this.#end.bind(this));
+  }
+
   #deliver({ file: id, block }: Slot, batch: Uint8Array | undefined): void {
     const file = this.#files.get(id);
     if (!file) return;
     file.delivered++;
     if (batch) {
-      this.#waitingBatches++;
-      this.#engine.call("add", id, block, batch).then((hasRoom) => {
-        this.#waitingBatches--;
-        if (hasRoom) this.#assign();
-        else this.stop("the limit on records was reached");
-      }, this.#end.bind(this));
+      this.#await(this.#engine.call("add", id, block, batch));
     } else {
       file.ending = { is: "partial", reason: "it changed on disk while it was read; copy it first" };
     }
@@ -167,6 +171,9 @@ export class Reading {
         break;
       case "end":
         if (entry) this.#closeIfDone(Object.assign(entry, { ending: message.ending }));
+        break;
+      case "small":
+        this.#await(this.#engine.addSmall(message.entries));
         break;
       case "progress":
         this.bytesRead += message.bytes;

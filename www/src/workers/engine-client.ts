@@ -1,5 +1,5 @@
 import type { PageEngine } from "./engine.ts";
-import type { EngineCall, EngineReply } from "./protocol.ts";
+import type { EngineCall, EngineReply, SmallEntry } from "./protocol.ts";
 
 export type Method = Exclude<keyof PageEngine, symbol>;
 
@@ -35,6 +35,11 @@ export class EngineClient {
   open(path: string, plainFile?: Blob): number {
     this.call("open", path, plainFile).catch(ignoreStop);
     return this.#filesOpened++;
+  }
+
+  addSmall(entries: SmallEntry[]): Promise<boolean> {
+    this.#filesOpened += entries.length;
+    return this.call("addSmall", this.#filesOpened - entries.length, entries);
   }
 
   stop(): void {

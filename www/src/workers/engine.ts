@@ -1,5 +1,5 @@
 import { type Chart, Engine, type Export, type Frame, type Surface, type Viewpoint } from "../../wasm/etcdscope.js";
-import type { EngineCall, EngineReply } from "./protocol.ts";
+import type { EngineCall, EngineReply, SmallEntry } from "./protocol.ts";
 
 export interface Picture {
   frame: Frame;
@@ -16,6 +16,17 @@ export class PageEngine extends Engine {
     if (!context) throw new Error("the browser gave no canvas to draw on");
     const frame = this.draw(viewpoint, chart, surface, context);
     return frame && { frame, bitmap: canvas.transferToImageBitmap() };
+  }
+
+  /** `first` is the number that the first of them gets. Returns whether there is room for more. */
+  addSmall(first: number, entries: SmallEntry[]): boolean {
+    let hasRoom = true;
+    for (const [index, { path, batch, ending }] of entries.entries()) {
+      this.open(path);
+      if (batch) hasRoom = this.add(first + index, 0, batch);
+      this.close(first + index, ending);
+    }
+    return hasRoom;
   }
 
   exportBlob(viewpoint: Viewpoint, options: Export): Blob {

@@ -1,5 +1,5 @@
 import { isPlainText, Parser, unpack } from "../../wasm/etcdscope.js";
-import { BLOCK_BYTES, type Job, type ParserNews, type Slot } from "./protocol.ts";
+import { BLOCK_BYTES, type Job, type ParserNews, type Slot, type SmallEntry } from "./protocol.ts";
 
 function tell(news: ParserNews, bytes?: Uint8Array): void {
   self.postMessage(news, { transfer: bytes ? [bytes.buffer] : [] });
@@ -20,6 +20,22 @@ async function fill(
     buffer = value.buffer;
   }
   return new Uint8Array(buffer, 0, length);
+}
+
+function unpackContainer(path: string, blob: Blob): void {
+  const ENTRIES_PER_MESSAGE = 500;
+  const entries: SmallEntry[] = [];
+  unpack(path, blob, {
+    begin: (path) => tell({ news: "begin", path }),
+    block: (packed) => tell({ news: "block", packed }, packed),
+    end: (ending) => tell({ news: "end", ending }),
+    whole: (path, batch, ending) => {
+      if (entries.push({ path, batch, ending }) === ENTRIES_PER_MESSAGE)
+        tell({ news: "small", entries: entries.splice(0) });
+    },
+    progress: (bytes) => tell({ news: "progress", bytes }),
+  });
+  tell({ news: "small", entries });
 }
 
 export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
@@ -50,12 +66,7 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
     } else if (isPlainText(job.blob)) {
       tell({ news: "plain", path: job.path, blob: job.blob });
     } else {
-      unpack(job.path, job.blob, {
-        begin: (path) => tell({ news: "begin", path }),
-        block: (packed) => tell({ news: "block", packed }, packed),
-        end: (ending) => tell({ news: "end", ending }),
-        progress: (bytes) => tell({ news: "progress", bytes }),
-      });
+      unpackContainer(job.path, job.blob);
     }
     tell({ news: "done" });
   };

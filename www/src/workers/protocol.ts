@@ -20,12 +20,20 @@ export type Job =
   | { job: "range"; slot: Slot; blob: Blob; start: number; end: number }
   | { job: "packed"; slot: Slot; packed: Uint8Array };
 
+/** An archive's entry that was small enough to be parsed where it was unpacked. */
+export interface SmallEntry {
+  path: string;
+  batch: Uint8Array | undefined;
+  ending: Ending;
+}
+
 /** Every job ends with `done`. */
 export type ParserNews =
   | { news: "plain"; path: string; blob: File }
   | { news: "begin"; path: string }
   | { news: "block"; packed: Uint8Array }
   | { news: "end"; ending: Ending }
+  | { news: "small"; entries: SmallEntry[] }
   | { news: "progress"; bytes: number }
   | { news: "done" }
   | { news: "batch"; slot: Slot; batch: Uint8Array; bytesRead: number }
