@@ -1,4 +1,4 @@
-//! Decimal digits. A gigabyte of log holds thirty million numbers, so they are read eight digits at a time.
+//! Decimal digits. A gigabyte of log holds tens of millions of numbers, so they are read eight digits at a time.
 
 /// The first eight bytes less `'0'`, and how many of them are leading digits.
 #[inline(always)]

@@ -190,14 +190,14 @@ impl<'a, F: Findings> Finder<'a, F> {
         let (mut found, mut is_first) = (false, true);
         loop {
             let body = header.body;
-            let next =
-                header::find(body, body.len()).filter(|next| next.start > 0 && body[..next.start].ends_with(' '));
-            let length = text.len() - next.as_ref().map_or(0, |next| body.len() - next.start);
-            let own_place = self.place_of(&text[..length]).filter(|_| !is_first || next.is_some());
-            header.body = body[..body.len() - (text.len() - length)].trim_end();
+            let next = header::find(body, body.len()).filter(|next| body[..next.start].ends_with(' '));
+            let (own_body, following) = body.split_at(next.as_ref().map_or(body.len(), |next| next.start));
+            let own_place =
+                self.place_of(&text[..text.len() - following.len()]).filter(|_| !is_first || next.is_some());
+            header.body = own_body.trim_end();
             found |= self.headed(&header, context, own_place.unwrap_or(place.clone()));
             let Some(next) = next else { return found };
-            (header, text, is_first) = (next, &text[length..], false);
+            (header, text, is_first) = (next, following, false);
         }
     }
 

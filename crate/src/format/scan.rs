@@ -155,18 +155,22 @@ impl<'a> Cursor<'a> {
         (!is_padded).then_some(number)
     }
 
+    /// A string that holds nothing but what `leading` reads.
     #[inline(always)]
-    pub fn duration(&mut self) -> Option<Micros> {
-        let (micros, rest) = duration::leading(self.0.strip_prefix('"')?)?;
+    fn quoted(&mut self, leading: impl FnOnce(&'a str) -> Option<(Micros, &'a str)>) -> Option<Micros> {
+        let (micros, rest) = leading(self.0.strip_prefix('"')?)?;
         self.0 = rest.strip_prefix('"')?;
         Some(micros)
+    }
+
+    #[inline(always)]
+    pub fn duration(&mut self) -> Option<Micros> {
+        self.quoted(duration::leading)
     }
 
     /// A timestamp that has a zone.
     #[inline(always)]
     pub fn instant(&mut self, clock: &mut Clock) -> Option<Micros> {
-        let (micros, rest) = clock.leading(self.0.strip_prefix('"')?)?;
-        self.0 = rest.strip_prefix('"')?;
-        Some(micros)
+        self.quoted(|text| clock.leading(text))
     }
 }

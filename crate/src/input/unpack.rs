@@ -106,7 +106,7 @@ impl Walk<'_> {
     fn text(&mut self, path: &str, reader: &mut dyn Read) {
         self.sink.begin(path);
         let ending = loop {
-            // `read_to_end` would clear the buffer for each block, which takes a tenth of the time of a gzipped log.
+            // `read_to_end` would clear the buffer for each block, and so write every unpacked byte twice.
             let mut filled = 0;
             let outcome = loop {
                 match reader.read(&mut self.block[filled..]) {

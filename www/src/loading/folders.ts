@@ -40,7 +40,7 @@ async function underHandle(handle: FileSystemHandle, path: string): Promise<Drop
 export async function filesIn(item: HandleItem): Promise<Dropped[]> {
   const entry = item.webkitGetAsEntry();
   if (!entry) return [];
-  // Chromium reads no entry for a page that was opened from disk, and gives no handle to a system folder.
+  // Chromium reads no entry for a page that was opened from disk.
   const handle = location.protocol === "file:" && (await item.getAsFileSystemHandle?.().catch(() => null));
   return handle ? underHandle(handle, handle.name) : underEntry(entry);
 }
