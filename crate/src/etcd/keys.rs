@@ -6,12 +6,24 @@ use std::borrow::Cow;
 pub struct Subject<'a> {
     /// `pods`, `cert-manager.io/orders`, or a prefix such as `/service/main/*`.
     pub resource: Cow<'a, str>,
+    /// For a key under one of Kubernetes' roots: that root, and the resource as the key spells it.
+    pub stored: Option<Stored<'a>>,
     pub namespace: &'a str,
     pub name: &'a str,
 }
 
+/// The beginning of a key that is laid out as Kubernetes' are.
+#[derive(Debug, PartialEq)]
+pub struct Stored<'a> {
+    /// Such as `/registry/`.
+    pub root: &'static str,
+    /// Such as `minions`. Other programs use the same root, so it may be any name.
+    pub resource: &'a str,
+}
+
 const KUBERNETES_ROOTS: [&str; 3] = ["/registry/", "/kubernetes.io/", "/openshift.io/"];
-const COMPACTOR_KEY: &str = "compact_rev_key";
+/// The one key that the API server keeps outside its root.
+pub const COMPACTOR_KEY: &str = "compact_rev_key";
 
 /// Resources that are stored under another name (pkg/kubeapiserver/default_storage_factory_builder.go).
 const RENAMED: [(&str, &str); 6] = [
@@ -23,11 +35,6 @@ const RENAMED: [(&str, &str); 6] = [
     ("podsecuritypolicy", "podsecuritypolicies"),
 ];
 
-/// Whether a resource is a key prefix, which its owner chose, and not a Kubernetes type.
-pub fn is_prefix(resource: &str) -> bool {
-    resource.ends_with('*')
-}
-
 /// The prefix that a range covers, if its end is that prefix with the last byte raised by one.
 /// A later page of a list has a cursor for its key, so only the end tells its scope.
 pub fn scope(range_end: &str) -> Option<String> {
@@ -37,12 +44,10 @@ pub fn scope(range_end: &str) -> Option<String> {
 
 pub fn subject(key: &str) -> Subject<'_> {
     if key == COMPACTOR_KEY {
-        return Subject { resource: key.into(), namespace: "", name: "" };
+        return Subject { resource: key.into(), stored: None, namespace: "", name: "" };
     }
-    let Some(path) = KUBERNETES_ROOTS.iter().find_map(|root| key.strip_prefix(root)).filter(|path| !path.is_empty())
-    else {
-        return by_prefix(key);
-    };
+    let under = |root: &'static str| Some((root, key.strip_prefix(root).filter(|path| !path.is_empty())?));
+    let Some((root, path)) = KUBERNETES_ROOTS.into_iter().find_map(under) else { return by_prefix(key) };
     let first = path.split('/').next().unwrap_or_default();
     let segments = if first.contains('.') || matches!(first, "services" | "oauth") { 2 } else { 1 };
     let (stored, rest) =
@@ -50,14 +55,14 @@ pub fn subject(key: &str) -> Subject<'_> {
     let stored = stored.trim_end_matches('/');
     let resource = RENAMED.iter().find(|(old, _)| *old == stored).map_or(stored, |(_, new)| new);
     let (namespace, name) = rest.split_once('/').unwrap_or(("", rest));
-    Subject { resource: resource.into(), namespace, name }
+    Subject { resource: resource.into(), stored: Some(Stored { root, resource: stored }), namespace, name }
 }
 
 /// Up to two directories: Patroni's `/service/<cluster>/`, APISIX's `/apisix/routes/`, Milvus's `by-dev/meta/`.
 fn by_prefix(key: &str) -> Subject<'_> {
     let last_slash = key.match_indices('/').filter(|(at, _)| *at > 0).take(2).last();
     let (prefix, name) = key.split_at(last_slash.map_or(usize::from(key.starts_with('/')), |(at, _)| at + 1));
-    Subject { resource: format!("{prefix}*").into(), namespace: "", name }
+    Subject { resource: format!("{prefix}*").into(), stored: None, namespace: "", name }
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ pub mod latency;
 pub mod layout;
 pub mod ownership;
 mod pattern;
+pub mod public_types;
 pub mod request_text;
 pub mod settings;
 pub mod step;

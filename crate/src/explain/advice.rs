@@ -60,7 +60,9 @@ impl Scope<'_> {
             Advice::Differs(setting) => {
                 let members = self.cluster.members.iter().enumerate();
                 let values: Vec<_> = members
-                    .filter_map(|(index, it)| Some(format!("{} on {}", code(it.setting(setting)?), name(index))))
+                    .filter_map(|(index, it)| {
+                        Some(format!("{} on {}", code(&self.names.setting(it.setting(setting)?)), name(index)))
+                    })
                     .collect();
                 (
                     format!(

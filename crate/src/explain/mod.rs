@@ -9,9 +9,11 @@ mod evidence;
 pub mod finding;
 pub mod guidance;
 mod names;
+mod stand_ins;
 mod verdict;
 
 pub use names::Names;
+pub use stand_ins::{Masked, StandIn};
 
 use crate::Investigation;
 use crate::analysis::cause::Party;

@@ -1,16 +1,16 @@
 //! Every name from a log passes through here on its way to the user, to be shown as it is or masked.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 use super::printable;
-use crate::etcd::keys;
-use crate::etcd::settings::WITHHELD;
+use super::stand_ins::{Masked, StandIns};
+use crate::etcd::settings::{self, WITHHELD};
+use crate::etcd::{keys, public_types};
 
 /// The default masks nothing.
 #[derive(Default)]
 pub struct Names {
-    stand_ins: Option<RefCell<BTreeMap<&'static str, BTreeMap<String, usize>>>>,
+    stand_ins: Option<RefCell<StandIns>>,
 }
 
 impl Names {
@@ -23,12 +23,19 @@ impl Names {
         self.stand_ins.is_some()
     }
 
+    /// Numbers the stand-ins of a finished text in its own order, and says what each stands for.
+    pub fn finish(self, text: String) -> Masked {
+        match self.stand_ins {
+            Some(stand_ins) => stand_ins.into_inner().renumber(&text),
+            None => Masked { text, key: Vec::new() },
+        }
+    }
+
     fn name(&self, kind: &'static str, name: &str) -> String {
-        let Some(stand_ins) = self.stand_ins.as_ref().filter(|_| !name.is_empty()) else { return printable(name) };
-        let mut stand_ins = stand_ins.borrow_mut();
-        let of_kind = stand_ins.entry(kind).or_default();
-        let next = of_kind.len() + 1;
-        format!("{kind}-{}", of_kind.entry(name.into()).or_insert(next))
+        match &self.stand_ins {
+            Some(stand_ins) if !name.is_empty() => stand_ins.borrow_mut().stand_in(kind, name),
+            _ => printable(name),
+        }
     }
 
     pub fn host(&self, name: &str) -> String {
@@ -47,6 +54,19 @@ impl Names {
         self.name("namespace", name)
     }
 
+    /// A setting's value. A quantity or a release's number stays, but not what a vendor adds to that number.
+    pub fn setting(&self, value: &str) -> String {
+        let is_number = |part: &str| part.parse::<u8>().is_ok();
+        let (release, suffix) = value.split_once(['-', '+']).unwrap_or((value, ""));
+        if !self.are_masked() || settings::is_quantity(value) {
+            printable(value)
+        } else if release.split('.').count() == 3 && release.split('.').all(is_number) {
+            if suffix.is_empty() { release.into() } else { format!("{release} {}", self.name("build", suffix)) }
+        } else {
+            self.name("value", value)
+        }
+    }
+
     /// The port stays, since it tells one host's connections apart.
     pub fn address(&self, address: &str) -> String {
         match address.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()) {
@@ -55,10 +75,22 @@ impl Names {
         }
     }
 
+    /// Only what a public project defines stays: `/registry/` is also used for hosts and for a company's own types.
     pub fn resource(&self, resource: &str) -> String {
-        match resource.strip_suffix('*').filter(|prefix| self.are_masked() && prefix.len() > 1) {
-            Some(prefix) => format!("{}/*", self.name("prefix", prefix)),
-            None => printable(resource),
+        if !self.are_masked() || matches!(resource, "*" | "/*" | keys::COMPACTOR_KEY) {
+            return printable(resource);
+        }
+        if let Some(prefix) = resource.strip_suffix('*') {
+            return format!("{}/*", self.name("prefix", prefix));
+        }
+        let type_in =
+            |group, name: &str| if public_types::has_type(group, name) { name.into() } else { self.name("type", name) };
+        let group_name =
+            |group: &str| if public_types::has_group(group) { group.into() } else { self.name("group", group) };
+        match resource.split_once('/') {
+            Some((group, name)) => format!("{}/{}", group_name(group), type_in(group, name)),
+            None if resource.contains('.') => group_name(resource),
+            None => type_in(public_types::NO_GROUP, resource),
         }
     }
 
@@ -69,21 +101,23 @@ impl Names {
         let is_secret =
             subject.resource.contains("oauth") && subject.resource.ends_with("tokens") && !subject.name.is_empty();
         let name = if is_secret { WITHHELD.into() } else { self.name("name", subject.name) };
-        if !self.are_masked() {
-            printable(stem) + &name
-        } else if keys::is_prefix(&subject.resource) {
-            format!("{}{name}", self.resource(&subject.resource).trim_end_matches('*'))
-        } else if subject.namespace.is_empty() {
-            printable(stem) + &name
-        } else {
-            let root = &stem[..stem.len() - subject.namespace.len() - 1];
-            format!("{}{}/{name}", printable(root), self.namespace(subject.namespace))
+        match subject.stored {
+            _ if !self.are_masked() => printable(stem) + &name,
+            None => format!("{}{name}", self.resource(&subject.resource).trim_end_matches('*')),
+            Some(keys::Stored { root, resource }) => {
+                let parts = [self.resource(resource), self.namespace(subject.namespace), name];
+                let path = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+                format!("{root}{path}{}", if key.ends_with('/') { "/" } else { "" })
+            }
         }
     }
 
     pub fn range_end(&self, range_end: &str) -> String {
-        match keys::scope(range_end).and_then(|scope| self.key(&scope).strip_suffix('/').map(String::from)) {
-            Some(folder) => folder + "0",
+        let Some(scope) = keys::scope(range_end) else { return self.key(range_end) };
+        let shown = self.key(&scope);
+        match shown.strip_suffix('/') {
+            _ if shown == scope => printable(range_end),
+            Some(folder) => format!("{folder}0"),
             None => self.key(range_end),
         }
     }

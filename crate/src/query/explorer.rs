@@ -9,7 +9,7 @@ use super::timeline::Tip;
 use super::*;
 use crate::Investigation;
 use crate::chart::{Figure, Surface};
-use crate::explain::{Names, Scope};
+use crate::explain::{Masked, Names, Scope};
 use crate::report::{self, Export};
 use crate::store::text::{Disk, TextReader};
 
@@ -168,7 +168,7 @@ impl Explorer {
         timeline::hover(scope, self.select(inquiry, scope), pointer)
     }
 
-    pub fn export(&mut self, inquiry: &Inquiry, export: &Export) -> String {
+    pub fn export(&mut self, inquiry: &Inquiry, export: &Export) -> Masked {
         let current = &inquiry.viewpoint.filter;
         let filter = if export.is_filtered { current } else { &current.cleared() };
         let hits = self.hits(inquiry, filter);

@@ -59,8 +59,12 @@ pub fn of(scope: &Scope, selection: &Selection) -> Overview {
 
 pub fn description(scope: &Scope) -> String {
     let cluster = scope.cluster;
-    let mut versions: Vec<String> =
-        cluster.members.iter().filter_map(|member| member.version()).map(crate::explain::code).collect();
+    let mut versions: Vec<String> = cluster
+        .members
+        .iter()
+        .filter_map(|member| member.version())
+        .map(|version| crate::explain::code(&scope.names.setting(version)))
+        .collect();
     versions.sort_unstable();
     versions.dedup();
     let parts = [

@@ -13,18 +13,26 @@ use crate::units::counted;
 const FINDINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 5;
 const LINES_PER_FINDING: usize = 3;
-/// Words in the names of the settings that bear on latency.
-const RELEVANT: [&str; 10] = [
-    "heartbeat",
+/// The settings that bear on latency, without their dashes and any `experimental-`. A name that is not listed could
+/// be anything, so it stays out of a ticket.
+const RELEVANT: [&str; 17] = [
+    "auto-compaction-interval",
+    "auto-compaction-mode",
+    "auto-compaction-retention",
+    "backend-batch-interval",
+    "backend-batch-limit",
+    "compaction-batch-limit",
+    "compaction-sleep-interval",
     "election-timeout",
-    "quota",
+    "heartbeat-interval",
+    "max-cpu-available",
+    "max-cpu-set",
+    "max-request-bytes",
+    "quota-backend-bytes",
     "snapshot-count",
-    "compaction",
-    "max-cpu",
-    "batch",
-    "max-request",
-    "fsync",
-    "warning",
+    "unsafe-no-fsync",
+    "warning-apply-duration",
+    "warning-unary-request-duration",
 ];
 
 pub(super) fn write(chapters: &[Chapter], reader: &mut TextReader) -> String {
@@ -105,8 +113,8 @@ fn relevant_settings(scope: &Scope) -> Option<String> {
             .iter()
             .filter(|(name, _)| name.strip_prefix("--").is_none_or(|bare| member.setting(bare).is_none()))
     });
-    let relevant =
-        all.filter(|(name, value)| RELEVANT.iter().any(|word| name.contains(word)) && settings::is_quantity(value));
+    let is_relevant = |name: &str| RELEVANT.contains(&name.trim_start_matches('-').trim_start_matches("experimental-"));
+    let relevant = all.filter(|(name, value)| is_relevant(name) && settings::is_quantity(value));
     let written: BTreeSet<String> = relevant.map(|(name, value)| code(&format!("{name}={value}"))).collect();
     (!written.is_empty()).then(|| format!("Settings: {}", written.into_iter().collect::<Vec<_>>().join(", ")))
 }

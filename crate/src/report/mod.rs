@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 use crate::Investigation;
 use crate::analysis::findings::Finding;
-use crate::explain::{Names, Scope};
+use crate::explain::{Masked, Names, Scope};
 use crate::query::filter::{Bits, Filter, Selection};
 use crate::query::requests::{self, SLOWEST_FIRST, SortedRequests};
 use crate::query::resources::{self, CULPRITS_FIRST, Grouping};
@@ -94,17 +94,18 @@ pub fn write(
     filter: &Filter,
     hits: Option<Bits>,
     reader: &mut TextReader,
-) -> String {
+) -> Masked {
     let names =
         if export.masks_names && export.format == Format::Markdown { Names::masked() } else { Names::default() };
     let scopes = Scope::all(investigation, Clock::default(), &names)
         .filter(|scope| !export.is_one_cluster || scope.cluster_index == filter.cluster);
     let chapters: Vec<Chapter> =
         scopes.map(|scope| Chapter { selection: Selection::new(&scope, filter, hits.clone()), scope }).collect();
-    match export.format {
+    let text = match export.format {
         Format::Text => text::write(&chapters),
         Format::Json => json::write(investigation, &chapters),
         Format::Markdown => markdown::write(&chapters, reader),
         Format::Csv => csv::write(&chapters),
-    }
+    };
+    names.finish(text)
 }

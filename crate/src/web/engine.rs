@@ -10,6 +10,7 @@ use super::blob::read_range;
 use super::canvas::Canvas;
 use crate::Investigation;
 use crate::chart::{self, Figure, Frame, Surface};
+use crate::explain::Masked;
 use crate::input::Ending;
 use crate::query::overview::Overview;
 use crate::query::{Blocks, Chart, Explorer, Inquiry, List, Pointer, Tip, View, Viewpoint, Window};
@@ -120,9 +121,9 @@ impl Engine {
         answer(self.ask(viewpoint, |explorer, inquiry| explorer.hover(inquiry, &pointer))?)
     }
 
-    pub fn export(&mut self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Result<String, JsError> {
+    pub fn export(&mut self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Answer<Masked> {
         let export = export.to_rust()?;
-        self.ask(viewpoint, |explorer, inquiry| explorer.export(inquiry, &export))
+        answer(Some(self.ask(viewpoint, |explorer, inquiry| explorer.export(inquiry, &export))?))
     }
 
     fn figure(

@@ -7,6 +7,7 @@ mod encodings;
 mod exports;
 mod identity;
 mod joining;
+mod leaks;
 mod limits;
 mod lines;
 mod properties;

@@ -38,7 +38,9 @@ pub fn investigate(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Investigati
 
 pub fn export(investigation: &Investigation, format: Format, masks_names: bool) -> String {
     let inquiry = Inquiry { investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
-    Explorer::default().export(&inquiry, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
+    Explorer::default()
+        .export(&inquiry, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
+        .text
 }
 
 pub fn json(investigation: &Investigation) -> Value {

@@ -20,5 +20,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
     let export = Export { format: Format::Markdown, is_filtered: false, is_one_cluster: false, masks_names: true };
-    assert!(!Explorer::default().export(&inquiry, &export).contains('\x1b'));
+    assert!(!Explorer::default().export(&inquiry, &export).text.contains('\x1b'));
 });

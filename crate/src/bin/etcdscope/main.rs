@@ -3,13 +3,13 @@
 mod options;
 mod reading;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
 use etcdscope::Investigation;
-use etcdscope::explain::{caveats, plain};
+use etcdscope::explain::{StandIn, caveats, plain};
 use etcdscope::query::{Explorer, Inquiry, Viewpoint};
 use etcdscope::report::{Export, Format};
 use etcdscope::store::text::NoDisk;
@@ -31,6 +31,14 @@ fn complain(message: &str) {
     let _ = writeln!(io::stderr(), "etcdscope: {message}");
 }
 
+/// Only on a terminal: a CI job's standard error is often as public as its ticket.
+fn show_key(key: &[StandIn]) {
+    if !key.is_empty() && io::stderr().is_terminal() {
+        let lines: String = key.iter().map(|it| format!("\n  {:<14} {}", it.stand_in, it.name)).collect();
+        complain(&format!("the key to the ticket, for you alone:{lines}"));
+    }
+}
+
 fn main() -> ExitCode {
     ExitCode::from(run(Options::parse()) as u8)
 }
@@ -50,11 +58,12 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
         let export = Export { format, is_filtered: true, is_one_cluster: false, masks_names: !no_mask };
         let report =
             Explorer::default().export(&Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint }, &export);
-        let written = io::stdout().write_all(report.as_bytes()).and_then(|()| io::stdout().flush());
+        let written = io::stdout().write_all(report.text.as_bytes()).and_then(|()| io::stdout().flush());
         if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             complain(&format!("the report could not be written: {error}"));
             return Exit::Trouble;
         }
+        show_key(&report.key);
     }
     let worst =
         investigation.analysis.clusters.iter().map(|cluster| cluster.verdict.severity).max().unwrap_or_default();
