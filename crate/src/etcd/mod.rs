@@ -13,6 +13,7 @@ pub mod request_text;
 pub mod settings;
 pub mod step;
 pub mod timing;
+mod urls;
 
 use std::fmt;
 

@@ -4,6 +4,7 @@
 //! shape shows that it is harmless.
 
 use super::pattern::Values;
+use super::urls;
 use crate::format::duration;
 use crate::format::json::Value;
 
@@ -98,21 +99,15 @@ fn setting(name: &str, value: &str) -> Setting {
         "metrics",
     ];
     let bare = name.trim_start_matches('-');
+    let is_harmless = is_quantity(value) || HARMLESS_ENDINGS.iter().any(|ending| name.ends_with(ending));
     let value = if is_secret(name) {
         WITHHELD.into()
-    } else if name.ends_with("-urls") || bare == "initial-cluster" {
-        value.split(',').map(without_credentials).collect::<Vec<_>>().join(",")
-    } else if is_quantity(value) || bare == NAME || HARMLESS_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+    } else if name.ends_with("-urls") || bare == "initial-cluster" || (is_harmless && urls::may_hold_one(value)) {
+        urls::without_credentials(value, WITHHELD)
+    } else if is_harmless || bare == NAME {
         value.into()
     } else {
         WITHHELD.into()
     };
     (name.into(), value)
-}
-
-/// Keeps the scheme, host and port of a URL.
-fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.rsplit('@').next().unwrap_or_default().into() };
-    let after_user = rest.rsplit('@').next().unwrap_or_default();
-    format!("{scheme}://{}", after_user.split(['/', '?', '#']).next().unwrap_or_default())
 }
