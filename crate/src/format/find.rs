@@ -152,7 +152,7 @@ impl<'a, F: Findings> Finder<'a, F> {
         let prefix = &text[..start];
         if memchr::memchr_iter(b'"', prefix.as_bytes()).count() % 2 == 1
             && let Some(open) = prefix.rfind('"')
-            && self.quoted(&text[open..], &context.with_prefix(&text[..open]), place.clone())
+            && self.quoted(&text[open..], &context.with_text_before_quote(&text[..open]), place.clone())
         {
             return true;
         }

@@ -6,6 +6,7 @@ mod find;
 pub mod group;
 mod header;
 pub mod json;
+mod label;
 pub mod prefix;
 pub mod quoting;
 pub mod repair;

@@ -1,17 +1,15 @@
 //! What a collector wrote before a record. It is read only to tell sources apart and to supply a missing time.
 
-use smallvec::SmallVec;
-
-use super::Level;
+use super::label::{self, Reading};
 use super::timestamp::{self, Stamp};
 
-/// A longer prefix is some other program's text, not a name.
+/// Whatever stands further from the record is some other program's text.
 const LONGEST_PREFIX: usize = 600;
 
 /// What surrounds a record.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
-    /// Names the host, pod or file: the words of the prefix that are not times, numbers or decoration.
+    /// Names the host, pod or file. See [`super::label`].
     pub label: String,
     /// The syslog tag, without its process id.
     pub program: String,
@@ -19,60 +17,37 @@ pub struct Context {
 }
 
 impl Context {
+    /// What is known once the text before a record has been read too.
     pub fn with_prefix(&self, prefix: &str) -> Self {
-        let mut context = self.clone();
-        if prefix.len() <= LONGEST_PREFIX {
-            context.read(prefix);
-        }
-        context
+        self.reading(prefix, label::of_prefix)
+    }
+
+    /// The same for the text before a quoted record, which may be the other cells of a row.
+    pub(super) fn with_text_before_quote(&self, text: &str) -> Self {
+        self.reading(text, if text.ends_with([',', ';', '\t']) { label::of_cells } else { label::of_prefix })
     }
 
     pub(super) fn add_name(&mut self, name: &str) {
-        if !self.label.split(' ').any(|known| known == name) {
+        if label::is_name(name) && !self.label.split(' ').any(|known| known == name) {
             self.label.extend([if self.label.is_empty() { "" } else { " " }, name]);
         }
     }
 
-    fn read(&mut self, prefix: &str) {
+    fn reading(&self, prefix: &str, grammar: fn(&str) -> Reading<'_>) -> Self {
+        let mut context = self.clone();
         // Docker's API heads each line with eight bytes: the stream's number, and the length.
         let prefix = if prefix.get(1..4) == Some("\0\0\0") { prefix.get(8..).unwrap_or_default() } else { prefix };
-        let (before, after) = match find_date_time(prefix) {
-            Some((at, stamp, after)) => {
-                self.time = Some(stamp);
-                (&prefix[..at], after)
-            }
-            None => (prefix, ""),
-        };
-        let is_break = |c: char| c.is_whitespace() || "|,;\"'`<>{}()*\0\u{feff}".contains(c);
-        let words = [before, after].into_iter().flat_map(|part| part.split(is_break));
-        let mut words: SmallVec<[&str; 12]> = words.filter(|word| !word.is_empty()).collect();
-        self.take_syslog_time(&mut words);
-        for word in words {
-            if let Some((program, _)) = word.strip_suffix("]:").and_then(|tag| tag.rsplit_once('[')) {
-                self.program = program.into();
-                self.add_name(program);
-            } else if let Some(stamp) = timestamp::epoch(word) {
-                self.time.get_or_insert(stamp);
-            } else if let Some(name) = name_in(word) {
-                if word.ends_with(':') && self.time.is_some() {
-                    self.program = name.into();
-                }
-                self.add_name(name);
-            }
+        let prefix = &prefix[prefix.ceil_char_boundary(prefix.len().saturating_sub(LONGEST_PREFIX))..];
+        if prefix.is_empty() {
+            return context;
         }
-    }
-
-    fn take_syslog_time(&mut self, words: &mut SmallVec<[&str; 12]>) {
-        for at in 0..words.len().saturating_sub(2) {
-            // grep puts `file:12:` right before the month.
-            let (before, month) = words[at].rsplit_once([':', '-']).unwrap_or(("", words[at]));
-            if let Some(stamp) = timestamp::syslog(month, words[at + 1], words[at + 2]) {
-                self.time.get_or_insert(stamp);
-                words[at] = before;
-                words.drain(at + 1..at + 3);
-                return;
-            }
+        let Reading { names, program, time } = grammar(prefix);
+        context.time = find_date_time(prefix).map(|(_, stamp, _)| stamp).or(context.time).or(time);
+        if let Some(program) = program {
+            context.program = program.into();
         }
+        names.into_iter().for_each(|name| context.add_name(name));
+        context
     }
 }
 
@@ -82,24 +57,6 @@ pub(super) fn find_date_time(text: &str) -> Option<(usize, Stamp, &str)> {
         let start = separator.checked_sub(4)?;
         timestamp::leading_date_time(text.get(start..)?).map(|(stamp, rest)| (start, stamp, rest))
     })
-}
-
-fn name_in(word: &str) -> Option<&str> {
-    const DECORATION: [&str; 15] =
-        ["stderr", "stdout", "F", "P", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "AM", "PM", "json", "MESSAGE"];
-    let word = match word.split_once('=') {
-        Some((key, value)) => super::wrapper::NAME_FIELDS.contains(&key).then_some(value)?,
-        None => word,
-    };
-    let mut name = word.trim_matches(|c: char| !c.is_alphanumeric());
-    if let Some((file, line_number)) = name.rsplit_once(':')
-        && line_number.bytes().all(|byte| byte.is_ascii_digit())
-    {
-        name = file;
-    }
-    let is_address = name.bytes().filter(|&byte| byte == b'.').count() == 3;
-    let is_name = (is_address || name.chars().any(char::is_alphabetic)) && !name.contains(['@', '?']);
-    (is_name && !DECORATION.contains(&name) && Level::parse(name).is_none()).then_some(name)
 }
 
 /// The name in a line that heads another pod's or file's part of a dump. A closing line gives the empty name.
@@ -127,8 +84,35 @@ mod tests {
             ("\x02\0\0\0\0\0\x01k", ""),
             ("192.0.2.7: ", "192.0.2.7"),
             ("token=hunter2 pod=etcd-1 ", "etcd-1"),
+            ("2024-10-03T14:00:02Z {job=\"a b\", pod=\"etcd-1\"} ", "etcd-1"),
+            ("m1.log:7:Mon 2024-10-07 14:00:02 CEST db-a etcd.service[9]: ", "m1.log db-a etcd.service"),
+            ("[   12.345678] db-a etcd[9]: ", "db-a etcd"),
+            ("Jan 10 07:55:33 etcd[9]: ", "etcd"),
+            ("<30>1 2024-10-03T14:00:02Z db-a etcd 812 - - ", "db-a etcd"),
+            ("kube-system etcd-cp-a etcd ", "kube-system etcd-cp-a etcd"),
+            ("14:00:02 etcd1 | ", "etcd1"),
+            ("store.1.k3j@node-a    | ", "store.1.k3j"),
+            ("cp-a journal: ", "cp-a journal"),
         ] {
             assert_eq!(Context::default().with_prefix(prefix).label, label, "{prefix}");
+        }
+    }
+
+    #[test]
+    fn another_program_s_text_is_never_a_name() {
+        let sudo = "Jan  1 00:00:05 cp1 sudo: ops : COMMAND=/bin/etcdctl --user root:hunter2 host=hunter2 endpoint sta";
+        for (prefix, label) in [
+            (format!("{sudo}\0\0\0Jan  1 00:00:10 cp1 etcd[812]: "), "cp1 etcd"),
+            (format!("{sudo}Jan  1 00:00:10 cp1 etcd[812]: "), "cp1 etcd"),
+            (format!("{sudo} etcd[812]: "), "etcd"),
+            (sudo.into(), "cp1 sudo"),
+            ("login with hunter22024-10-03T14:00:02Z stderr F ".into(), ""),
+            ("hunter2 ".into(), ""),
+            ("password: hunter2 | ".into(), ""),
+            ("hunter2: is the password ".into(), ""),
+            ("[pod/etcd-a/etcd] mysql -p hunter2".into(), "pod/etcd-a/etcd"),
+        ] {
+            assert_eq!(Context::default().with_prefix(&prefix).label, label, "{prefix}");
         }
     }
 }

@@ -150,6 +150,12 @@ pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
     Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
 }
 
+/// Whether a word is a month as syslog abbreviates it, in at most five letters.
+pub fn is_month(word: &str) -> bool {
+    let is_short = word.chars().count() <= 5 && word.chars().all(char::is_alphabetic);
+    word.ends_with(['月', '월']) || (is_short && month_number(word).is_some())
+}
+
 /// journalctl abbreviates the month in the user's language.
 fn month_number(name: &str) -> Option<u32> {
     const BEGINNINGS: [&[&str]; 12] = [

@@ -86,3 +86,16 @@ fn stand_ins_count_from_one_in_the_order_of_the_ticket_and_have_a_key() {
     assert_eq!(key, ["namespace-1 ns8", "namespace-2 ns7", "namespace-3 ns6", "namespace-4 ns5", "namespace-5 ns4"]);
     assert!(ticket.key.iter().map(|it| ticket.text.find(&it.stand_in).unwrap()).is_sorted());
 }
+
+#[test]
+fn marked_secrets_reach_no_export_and_marked_names_no_masked_ticket() {
+    for entry in std::fs::read_dir(fixture("leaks")).unwrap() {
+        let log = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        let investigation = investigate(&[("etcd.log", &log)]);
+        assert!(json(&investigation)["clusters"][0]["requests"]["count"].as_u64().unwrap() > 0);
+        for format in [Format::Text, Format::Json, Format::Markdown, Format::Csv] {
+            assert!(!export(&investigation, format, false).contains("SECRET"), "{format:?} of {log}");
+        }
+        assert!(!ticket(&log).contains(MARKER) && !ticket(&log).contains("10.77."), "{}", ticket(&log));
+    }
+}
