@@ -122,7 +122,9 @@ impl Tally {
         let message = &mut self.messages[slot];
         message.count += u64::from(repeats);
         message.longest = message.longest.max(duration);
-        let (window_start, lines) = &mut sampler.0[slot];
+        // From 3.7 the read loop's traces and the requests' have one message, and so one sampler.
+        let (window_start, lines) =
+            &mut sampler.0[if record.kind == Kind::ReadLoop { Kind::Trace as usize } else { slot }];
         if record.time >= *window_start + SECOND {
             (*window_start, *lines) = (record.time, 0);
         }

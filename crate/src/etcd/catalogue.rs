@@ -216,9 +216,7 @@ pub const MESSAGES: &[Message] = &[
         ],
         |_| Some(RaftBlocked { lasted: 13 * SECOND }),
     ),
-    message("voters", &["{local-member-id} switched to configuration voters=({voters})"], |it| {
-        it.text("voters")?.split_whitespace().map(|id| id.parse().ok().map(Id)).collect::<Option<_>>().map(Voters)
-    }),
+    message("voters", &["{local-member-id} switched to configuration voters=({voters})"], voters),
     message("voters", &["newRaft {local-member-id} [peers: [{voters}]"], |it| {
         Some(Voters(it.text("voters")?.split(',').filter_map(Id::parse).collect()))
     }),
@@ -357,6 +355,14 @@ pub const MESSAGES: &[Message] = &[
     ),
     message("member_updated", &["updated member", "promote member"], |_| Some(Noted)),
 ];
+
+/// raft prints these ids in decimal up to 3.6, and in hexadecimal from 3.7 (quorum/majority.go).
+fn voters(values: &Values) -> Option<Event> {
+    let (listed, own_id) = (values.text("voters")?, values.text("local-member-id")?);
+    let is_hex = listed.split_whitespace().any(|id| id == own_id || id.contains(char::is_alphabetic));
+    let read = |id: &str| if is_hex { Id::parse(id) } else { id.parse().ok().map(Id) };
+    listed.split_whitespace().map(read).collect::<Option<_>>().map(Voters)
+}
 
 fn request_failed(values: &Values) -> Option<Event> {
     let error = values.error();

@@ -278,3 +278,22 @@ fn an_entity_in_a_key_is_part_of_the_key() {
     let key = "/a&quot;&lt;b&gt; &amp;";
     assert_eq!(cluster(read_apply(0, 200, key))["requests"]["slowest"][0]["key"], key);
 }
+
+#[test]
+fn voters_are_read_in_decimal_and_in_hexadecimal() {
+    for (own, voters) in [("1a", "26 43 60"), ("1a", "1a 2b 3c"), ("16", "16 17 18")] {
+        let report = report(info(0, &format!("{own} switched to configuration voters=({voters})")));
+        assert_eq!((line_counts(&report), &report["clusters"][0]["size"]), ([1, 0, 0, 0], &json!(3)));
+        assert!(mentions(&report["clusters"][0]["verdict"]["caveats"], "Logs of 1 of 3"), "{voters}");
+    }
+}
+
+#[test]
+fn from_3_7_all_traces_share_one_sampler() {
+    let trace = |operation: &str| {
+        let fields = json!({ "operation": operation, "detail": "{}", "duration": "200ms", "start": at(0) });
+        record(200, "info", "trace", fields).repeat(60)
+    };
+    assert_eq!(report(trace("transaction"))["messages"]["trace"]["at_least"], false);
+    assert_eq!(report(trace("transaction") + &trace("linearizableReadLoop"))["messages"]["trace"]["at_least"], true);
+}
