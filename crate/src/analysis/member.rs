@@ -45,6 +45,8 @@ pub struct Job {
 pub struct Member {
     pub id: Option<Id>,
     pub name: Option<String>,
+    /// Its name, or else what its source is called. Unique in its cluster.
+    pub shown_name: String,
     /// The prefix or path of its first source.
     pub label: String,
     /// Those of the latest process that logged any.

@@ -11,6 +11,7 @@ pub mod incidents;
 mod join;
 pub mod leadership;
 pub mod member;
+mod naming;
 pub mod outages;
 pub mod requests;
 pub mod rules;
@@ -21,7 +22,8 @@ pub mod symptoms;
 pub mod tally;
 mod years;
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use advice::Advice;
 use cause::Party;
@@ -31,7 +33,7 @@ use leadership::Term;
 use member::Member;
 use requests::{Request, Subjects};
 use symptoms::Symptom;
-use tally::Tally;
+use tally::{Tally, Unread};
 
 use crate::etcd::Id;
 use crate::etcd::event::Event;
@@ -42,7 +44,10 @@ use crate::time::{Micros, SECOND, Span};
 pub struct Analysis {
     /// In order of their first record.
     pub clusters: Vec<Cluster>,
+    /// Indexes in `clusters`.
+    pub gravest_first: Vec<usize>,
     pub tally: Tally,
+    pub unread: Unread,
     /// The resources and namespaces of requests.
     pub subjects: Strings,
 }
@@ -50,6 +55,11 @@ pub struct Analysis {
 #[derive(Default)]
 pub struct Cluster {
     pub id: Option<Id>,
+    /// Its file, folder or pod. Unique in the analysis.
+    pub name: String,
+    /// Indexes in the store's sources.
+    pub sources: BTreeSet<u16>,
+    members_by_id: BTreeMap<Id, usize>,
     /// Those whose log was given.
     pub members: Vec<Member>,
     /// The latest known membership, with the members whose log is missing.
@@ -80,9 +90,13 @@ impl Analysis {
         for identified in identity::clusters(store, runs::of(store)) {
             let mut cluster = Cluster { id: identified.id, ..Cluster::default() };
             for runs in identified.members {
+                cluster.sources.extend(runs.iter().map(|run| run.source));
                 let place = (clusters.len(), cluster.members.len());
                 cluster.members.push(Member::of(store, runs, place, &mut tally));
             }
+            naming::name_members(&mut cluster.members);
+            cluster.members_by_id =
+                cluster.members.iter().enumerate().filter_map(|(index, it)| Some((it.id?, index))).collect();
             requests::find(store, &mut cluster, &mut subjects);
             cluster.find_membership();
             cluster.election_timeout =
@@ -94,7 +108,10 @@ impl Analysis {
             cluster.advice = advice::for_cluster(&cluster);
             clusters.push(cluster);
         }
-        Self { clusters, tally, subjects: subjects.names }
+        naming::name_clusters(store, &mut clusters);
+        let mut gravest_first: Vec<usize> = (0..clusters.len()).collect();
+        gravest_first.sort_by_key(|&index| Reverse(clusters[index].gravity()));
+        Self { clusters, gravest_first, tally, unread: Unread::in_store(store), subjects: subjects.names }
     }
 }
 
@@ -123,6 +140,11 @@ impl Cluster {
         self.voters = latest.map_or(mentioned, |(_, _, voters)| voters.iter().copied().collect());
     }
 
+    /// Orders clusters by severity, then by the time that they lost.
+    pub fn gravity(&self) -> (cause::Severity, Micros) {
+        (self.verdict.severity, self.findings.iter().map(|finding| finding.stalled + finding.leaderless).sum())
+    }
+
     /// The least number of members that the logs show.
     pub fn size(&self) -> usize {
         if self.knows_its_size { self.voters.len() } else { self.voters.len().max(self.members.len()) }
@@ -137,7 +159,7 @@ impl Cluster {
     }
 
     pub fn party(&self, id: Id) -> Party {
-        self.members.iter().position(|member| member.id == Some(id)).map_or(Party::Peer(id), Party::member)
+        self.members_by_id.get(&id).map_or(Party::Peer(id), |&index| Party::member(index))
     }
 
     pub fn id_of(&self, party: Party) -> Option<Id> {

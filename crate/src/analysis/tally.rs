@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::etcd::catalogue::MESSAGES;
 use crate::etcd::event::Event;
 use crate::format::Encoding;
+use crate::input::Ending;
 use crate::store::rows::{Kind, Record};
 use crate::store::{FileId, Store};
 use crate::time::{Micros, SECOND, Span};
@@ -22,6 +23,32 @@ pub struct Lines {
     pub other: u64,
     pub damaged: u64,
     pub duplicate: u64,
+}
+
+/// Input that may have been etcd's and could not be read.
+#[derive(Default)]
+pub struct Unread {
+    /// Each path with the reason, in order of path.
+    pub partial_files: Vec<(String, String)>,
+    pub damaged_lines: u64,
+}
+
+impl Unread {
+    pub fn in_store(store: &Store) -> Self {
+        let mut unread = Self::default();
+        for file in store.files.iter().filter(|file| !file.is_withdrawn) {
+            unread.damaged_lines += u64::from(file.damaged_lines);
+            if let Ending::Partial(reason) = &file.ending {
+                unread.partial_files.push((file.path.clone(), reason.clone()));
+            }
+        }
+        unread.partial_files.sort_unstable();
+        unread
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.damaged_lines > 0 || !self.partial_files.is_empty()
+    }
 }
 
 #[derive(Clone, Default)]

@@ -4,32 +4,17 @@ use super::{Scope, code};
 use crate::analysis::member::Member;
 use crate::analysis::tally::SourceTally;
 use crate::input::Ending;
+use crate::store::File;
 use crate::store::rows::{Kind, Record};
-use crate::store::{File, Store};
 use crate::time::{SECOND, civil};
 use crate::units::{count, counted, duration};
 
 /// Files that are named in one message.
 const EXAMPLES: usize = 3;
 
-fn partial_files<'a>(files: &'a [File]) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let reason =
-        |file: &'a File| if let Ending::Partial(reason) = &file.ending { Some((&*file.path, &**reason)) } else { None };
-    files.iter().filter(|file| !file.is_withdrawn).filter_map(reason)
-}
-
-/// Whether any input that may have been etcd's went unread.
-pub fn is_incomplete(store: &Store) -> bool {
-    store
-        .files
-        .iter()
-        .any(|file| !file.is_withdrawn && (file.damaged_lines > 0 || matches!(file.ending, Ending::Partial(_))))
-}
-
 pub fn of_cluster(scope: &Scope) -> Vec<String> {
     let cluster = scope.cluster;
-    let mut partial: Vec<_> = partial_files(&scope.store.files).collect();
-    partial.sort_unstable();
+    let partial = &scope.analysis.unread.partial_files;
     let named = partial
         .iter()
         .take(EXAMPLES)
@@ -40,9 +25,9 @@ pub fn of_cluster(scope: &Scope) -> Vec<String> {
     let has = |member: &Member, kind: Kind| member.counts[kind as usize] > 0;
 
     note(partial.len() > EXAMPLES, &|| {
-        format!("Partial: {} not read whole.", counted(partial.len() - EXAMPLES, "more file"))
+        format!("Partial: {} not read whole. Sources names each.", counted(partial.len() - EXAMPLES, "more file"))
     });
-    let damaged = scope.analysis.tally.lines(scope.store).damaged;
+    let damaged = scope.analysis.unread.damaged_lines;
     note(damaged > 0, &|| {
         format!(
             "{} of etcd's could not be read (cut off, wrapped, edited or with no time), so the figures may be too low.",
@@ -84,12 +69,7 @@ pub fn of_cluster(scope: &Scope) -> Vec<String> {
     note(cluster.full_span().length() > cluster.span().length() + crate::analysis::member::STRAY_GAP, &|| {
         "Some records are dated over a year from the rest. They are counted, but the timeline leaves them out until you zoom out.".into()
     });
-    let sources = scope
-        .analysis
-        .tally
-        .sources
-        .iter()
-        .filter(|source| source.members.iter().any(|(index, _)| *index == scope.cluster_index));
+    let sources = cluster.sources.iter().map(|&source| &scope.analysis.tally.sources[usize::from(source)]);
     let mut assumed: Vec<String> = sources.flat_map(assumptions).collect();
     assumed.sort_unstable();
     assumed.dedup();

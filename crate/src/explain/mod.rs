@@ -10,6 +10,7 @@ pub mod finding;
 pub mod guidance;
 mod names;
 mod stand_ins;
+pub mod summary;
 mod verdict;
 
 pub use names::Names;
@@ -49,19 +50,7 @@ impl<'a> Scope<'a> {
 
     /// What the user calls a member. No two in a cluster have the same.
     pub fn member_name(&self, index: usize) -> String {
-        let members = &self.cluster.members;
-        let own = |index: usize| {
-            let member = &members[index];
-            member.name.clone().unwrap_or_else(|| short_label(&member.label))
-        };
-        let name = own(index);
-        let is_shared = (0..members.len()).any(|other| other != index && own(other) == name);
-        let unique = match members[index].id {
-            Some(id) if is_shared => format!("{name} ({id})"),
-            None if is_shared => format!("{name} ({})", index + 1),
-            _ => name,
-        };
-        self.names.host(&unique)
+        self.names.host(&self.cluster.members[index].shown_name)
     }
 
     pub fn party_name(&self, party: Party) -> String {
@@ -71,16 +60,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Clusters often share their members' names, so the files tell them apart.
     pub fn cluster_name(&self) -> String {
-        let id = self.cluster.id.map_or("with no id".into(), |id| id.to_string());
-        let members: Vec<_> = (0..self.cluster.members.len()).map(|index| self.member_name(index)).collect();
-        let name = match &self.cluster.members[..] {
-            [only] if self.analysis.clusters.len() > 1 => self.names.host(&short_label(&only.label)),
-            _ if members.len() <= 3 => members.join(", "),
-            _ => format!("{} members", members.len()),
-        };
-        if self.analysis.clusters.len() > 1 { format!("{name} ({})", &id[..id.len().min(10)]) } else { name }
+        self.names.cluster(&self.cluster.name)
     }
 
     pub fn resource(&self, resource: Symbol) -> String {
@@ -109,23 +90,6 @@ impl<'a> Scope<'a> {
             format!(" of {}", code(&self.resource(request.resource)))
         };
         format!("{article} {verb}{object}")
-    }
-}
-
-/// The part of a path or label that names a pod or a host.
-fn short_label(label: &str) -> String {
-    let parts = || label.rsplit(['/', ' ']).filter(|part| !part.is_empty());
-    let pod = parts().find(|part| part.contains("etcd-") && !part.ends_with(".log") && !part.contains(".tar"));
-    match (pod, label.rsplit_once('/')) {
-        (Some(pod), _) => pod.split('_').find(|part| part.contains("etcd-")).unwrap_or(pod).into(),
-        (None, Some((folder, file)))
-            if file.starts_with("etcd.") || file.starts_with("logs.") || file.starts_with("0.") =>
-        {
-            let host = folder.rsplit('/').find(|part| !part.contains("log") && *part != "etcd");
-            host.unwrap_or(file).into()
-        }
-        (None, Some((_, file))) => file.into(),
-        (None, None) => label.split(" [").next().unwrap_or(label).trim_end_matches(" etcd").into(),
     }
 }
 

@@ -42,6 +42,10 @@ impl Names {
         self.name("member", name)
     }
 
+    pub fn cluster(&self, name: &str) -> String {
+        self.name("cluster", name)
+    }
+
     pub fn file(&self, path: &str) -> String {
         self.name("file", path)
     }

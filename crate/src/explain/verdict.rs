@@ -1,6 +1,6 @@
 //! The verdict in plain words.
 
-use super::{Scope, caveats};
+use super::Scope;
 use crate::analysis::cause::{Cause, Severity};
 use crate::analysis::findings::Finding;
 use crate::units::{counted, duration, percent, share};
@@ -9,7 +9,7 @@ impl Scope<'_> {
     pub fn headline(&self) -> String {
         match self.cluster.findings.first() {
             Some(finding) => self.what_happened(finding),
-            None if caveats::is_incomplete(self.store) => {
+            None if self.analysis.unread.is_any() => {
                 "Cannot tell: nothing slow is in the lines that were read, but some of the input could not be read."
                     .into()
             }
@@ -21,9 +21,7 @@ impl Scope<'_> {
     pub fn urgency(&self) -> String {
         let words = match self.cluster.verdict.severity {
             Severity::None => "That is not proof of health: a frozen or idle member logs nothing.",
-            Severity::Mild if caveats::is_incomplete(self.store) => {
-                "What could be read is mild, but the rest may not be."
-            }
+            Severity::Mild if self.analysis.unread.is_any() => "What could be read is mild, but the rest may not be.",
             Severity::Mild if self.cluster.verdict.diagnosis.is_some_and(|it| it.cause == Cause::ClockDrift) => {
                 "Mild: it slows nothing, but set the clocks."
             }

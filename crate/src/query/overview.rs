@@ -6,13 +6,16 @@ use tsify::Tsify;
 use super::filter::{Chip, Selection};
 use super::table::{Action, Cell, Tone};
 use crate::analysis::cause::Severity;
-use crate::explain::{Scope, caveats};
+use crate::explain::{Scope, caveats, summary};
 use crate::time::Span;
 use crate::units::{count, duration};
 
 #[derive(Serialize, Tsify)]
 pub struct Overview {
-    pub clusters: Vec<String>,
+    /// The gravest first: each one's index, and its name and severity.
+    pub clusters: Vec<(usize, String)>,
+    /// Prose about all the clusters, if there are several.
+    pub summary: Option<String>,
     pub members: Vec<String>,
     pub operations: Vec<String>,
     /// Members, versions and time, in one line of prose.
@@ -34,17 +37,18 @@ pub struct Overview {
 
 pub fn of(scope: &Scope, selection: &Selection) -> Overview {
     let cluster = scope.cluster;
-    let names = (0..scope.analysis.clusters.len()).map(|index| {
+    let names = scope.analysis.gravest_first.iter().map(|&index| {
         let other = scope.of_cluster(index);
-        format!("{}: {}", other.cluster_name(), other.cluster.verdict.severity.name())
+        (index, format!("{}: {}", other.cluster_name(), other.cluster.verdict.severity.name()))
     });
     Overview {
         clusters: names.collect(),
+        summary: summary::across_clusters(scope),
         members: (0..cluster.members.len()).map(|index| scope.member_name(index)).collect(),
         operations: crate::etcd::call::Verb::NAMES.map(String::from).into(),
         description: description(scope),
         severity: cluster.verdict.severity,
-        is_complete: !caveats::is_incomplete(scope.store),
+        is_complete: !scope.analysis.unread.is_any(),
         headline: scope.headline(),
         urgency: scope.urgency(),
         findings: cluster.findings.len(),

@@ -130,7 +130,7 @@ fn cluster(chapter: &Chapter) -> ClusterReport {
             "cause": diagnosis.map(|it| it.cause),
             "confidence": diagnosis.map(|it| it.confidence),
             "member": id_of(scope, diagnosis.and_then(|it| it.culprit)),
-            "complete": !caveats::is_incomplete(scope.store),
+            "complete": !scope.analysis.unread.is_any(),
             "summary": plain(&format!("{} {}", scope.headline(), scope.urgency())),
             "caveats": caveats::of_cluster(scope).iter().map(|caveat| plain(caveat)).collect::<Vec<_>>(),
         },

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Chapter, redact};
 use crate::etcd::settings;
-use crate::explain::{Scope, caveats, code};
+use crate::explain::{Scope, caveats, code, summary};
 use crate::query::overview;
 use crate::query::table::{Content, Table};
 use crate::store::text::TextReader;
@@ -36,7 +36,9 @@ const RELEVANT: [&str; 17] = [
 ];
 
 pub(super) fn write(chapters: &[Chapter], reader: &mut TextReader) -> String {
-    let mut blocks: Vec<String> = chapters.iter().flat_map(|chapter| ticket(chapter, reader)).collect();
+    let summary = chapters.first().and_then(|chapter| summary::across_clusters(&chapter.scope));
+    let mut blocks: Vec<String> =
+        summary.into_iter().chain(chapters.iter().flat_map(|it| ticket(it, reader))).collect();
     let masking = if chapters.iter().any(|chapter| chapter.scope.names.are_masked()) {
         " Names and addresses are stand-ins."
     } else {
@@ -56,8 +58,10 @@ fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
     let facts = [overview::description(scope), chapter.figures()].into_iter().chain(relevant_settings(scope));
     let facts =
         facts.chain((!filter.is_empty()).then(|| format!("Filter: {filter}"))).chain(caveats::of_cluster(scope));
+    let which =
+        if scope.analysis.clusters.len() > 1 { format!(" {}", code(&scope.cluster_name())) } else { String::new() };
     let mut blocks = vec![
-        format!("## etcd: {}", scope.cluster.verdict.severity.name()),
+        format!("## etcd{which}: {}", scope.cluster.verdict.severity.name()),
         format!("{} {}", scope.headline(), scope.urgency()),
         bullets(facts),
     ];

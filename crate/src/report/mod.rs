@@ -9,6 +9,8 @@ mod markdown;
 mod redact;
 mod text;
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -99,8 +101,12 @@ pub fn write(
         if export.masks_names && export.format == Format::Markdown { Names::masked() } else { Names::default() };
     let scopes = Scope::all(investigation, Clock::default(), &names)
         .filter(|scope| !export.is_one_cluster || scope.cluster_index == filter.cluster);
-    let chapters: Vec<Chapter> =
+    let mut chapters: Vec<Chapter> =
         scopes.map(|scope| Chapter { selection: Selection::new(&scope, filter, hits.clone()), scope }).collect();
+    // Programs get the clusters in order of time, and people the gravest first.
+    if matches!(export.format, Format::Text | Format::Markdown) {
+        chapters.sort_by_cached_key(|chapter| (Reverse(chapter.scope.cluster.gravity()), chapter.scope.cluster_index));
+    }
     let text = match export.format {
         Format::Text => text::write(&chapters),
         Format::Json => json::write(investigation, &chapters),

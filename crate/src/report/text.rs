@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
 use super::Chapter;
-use crate::explain::{caveats, plain};
+use crate::explain::{caveats, plain, summary};
 use crate::query::table::{Content, Table};
 use crate::query::{overview, sources};
 use crate::units::counted;
@@ -113,6 +113,10 @@ impl Page {
 
 pub(super) fn write(chapters: &[Chapter]) -> String {
     let mut page = Page::default();
+    if let Some(summary) = chapters.first().and_then(|chapter| summary::across_clusters(&chapter.scope)) {
+        page.paragraph("", &summary);
+        page.line("");
+    }
     for (index, chapter) in chapters.iter().enumerate() {
         if chapters.len() > 1 {
             page.line(&format!("{}== {} ==", if index > 0 { "\n" } else { "" }, chapter.scope.cluster_name()));

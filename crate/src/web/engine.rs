@@ -88,6 +88,12 @@ impl Engine {
         self.investigation.analyse(js_sys::Date::now() as Micros * MILLISECOND).err()
     }
 
+    /// The index of the cluster to open on.
+    #[wasm_bindgen(js_name = gravestCluster)]
+    pub fn gravest_cluster(&self) -> usize {
+        self.investigation.analysis.gravest_first.first().copied().unwrap_or(0)
+    }
+
     fn ask<T>(
         &mut self,
         viewpoint: Ts<Viewpoint>,

@@ -83,3 +83,20 @@ fn text_from_a_log_stays_text() {
         "{ticket}"
     );
 }
+
+#[test]
+fn people_get_the_gravest_cluster_first_and_programs_the_oldest() {
+    let later = (start(60_000, 1, 1) + &info(69_000, "found hash mismatch")).replace("\"c1\"", "\"c2\"");
+    let investigation = investigate(&[("ci/old/etcd.log", start(0, 1, 1)), ("ci/new/etcd.log", later)]);
+    let text = export(&investigation, Format::Text, false);
+    assert!(
+        text.starts_with("new is the gravest of 2 clusters: critical. The rest: 1 quiet.\n\n== new ==\nCRITICAL"),
+        "{text}"
+    );
+    let ticket = export(&investigation, Format::Markdown, true);
+    assert!(
+        ticket.starts_with("`cluster-1` is the gravest")
+            && ticket.contains("1 quiet.\n\n## etcd `cluster-1`: critical")
+    );
+    assert_eq!(json(&investigation)["clusters"][0]["id"], "c1");
+}

@@ -9,7 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
 use etcdscope::Investigation;
-use etcdscope::explain::{StandIn, caveats, plain};
+use etcdscope::explain::{StandIn, plain};
 use etcdscope::query::{Explorer, Inquiry, Viewpoint};
 use etcdscope::report::{Export, Format};
 use etcdscope::store::text::NoDisk;
@@ -67,7 +67,7 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
     }
     let worst =
         investigation.analysis.clusters.iter().map(|cluster| cluster.verdict.severity).max().unwrap_or_default();
-    let is_incomplete = caveats::is_incomplete(&investigation.store);
+    let is_incomplete = investigation.analysis.unread.is_any();
     if is_incomplete && analysed.is_ok() && !has_failed && (format == Format::Csv || fail_on.is_some()) {
         complain("some of the input could not be read; --format text says which");
     }
