@@ -145,6 +145,22 @@ impl Cluster {
         (self.verdict.severity, self.findings.iter().map(|finding| finding.stalled + finding.leaderless).sum())
     }
 
+    /// At most `most` of these members, in their own order. Those at fault are kept first, then those that stalled longest.
+    pub fn most_troubled(&self, members: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
+        let mut members: Vec<usize> = members.collect();
+        if members.len() > most {
+            let culprits =
+                self.findings.iter().rev().filter_map(|it| Some((it.diagnosis.culprit?.index()?, it.severity)));
+            let blame: BTreeMap<_, _> = culprits.collect();
+            let stalled =
+                |index: usize| self.members[index].stalls.iter().map(|stall| stall.span.length()).sum::<Micros>();
+            members.sort_by_cached_key(|index| Reverse((blame.get(index), stalled(*index))));
+            members.truncate(most);
+            members.sort_unstable();
+        }
+        members
+    }
+
     /// The least number of members that the logs show.
     pub fn size(&self) -> usize {
         if self.knows_its_size { self.voters.len() } else { self.voters.len().max(self.members.len()) }

@@ -199,7 +199,12 @@ impl Reasoning<'_> {
             let from = if clients.is_empty() {
                 "The client was not logged".into()
             } else {
-                format!("They came from {}", clients[..clients.len().min(TOP_LOADS)].join(", "))
+                let rest = clients.split_off(clients.len().min(TOP_LOADS)).len();
+                format!(
+                    "They came from {}{}",
+                    clients.join(", "),
+                    if rest > 0 { format!(" and {rest} more") } else { String::new() }
+                )
             };
             let keys = if largest.keys > 1 { format!(" and {} keys", count(largest.keys)) } else { String::new() };
             let text = format!(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Chart;
 use super::filter::Selection;
 use super::requests::member_cell;
-use super::table::{Action, Block, Cell, Content, Table, Tone};
+use super::table::{Action, Block, Cell, Content, Room, Table, Tone};
 use crate::analysis::cause::Party;
 use crate::analysis::member::Member;
 use crate::chart::{Figure, Ink, Mark, Scale, Unit};
@@ -17,7 +17,7 @@ use crate::units::{bytes, count, duration, number, percent, share};
 const TERMS_SHOWN: usize = 200;
 const RATE_POINTS: usize = 200;
 
-pub fn view(scope: &Scope, selection: &Selection) -> Vec<Block> {
+pub fn view(scope: &Scope, selection: &Selection, room: Room) -> Vec<Block> {
     let has_sizes = selection
         .members(scope)
         .any(|(_, member)| member.database_sizes().any(|(time, ..)| selection.span.contains(time)));
@@ -38,7 +38,7 @@ pub fn view(scope: &Scope, selection: &Selection) -> Vec<Block> {
     let columns = selection.members(scope).map(|(index, member)| (scope.member_name(index), member)).collect();
     vec![
         members(scope, selection).into(),
-        leadership(scope, selection).into(),
+        leadership(scope, selection, room.for_list(TERMS_SHOWN)).into(),
         sizes,
         rate,
         settings("Configuration", columns, false).into(),
@@ -84,7 +84,7 @@ fn members(scope: &Scope, selection: &Selection) -> Table {
     table.noting(note, "No member matches the filter.")
 }
 
-fn leadership(scope: &Scope, selection: &Selection) -> Table {
+fn leadership(scope: &Scope, selection: &Selection, most: usize) -> Table {
     let (terms, end) = (&scope.cluster.terms, scope.cluster.span().end);
     let mut table = Table::new(
         "Leadership",
@@ -95,7 +95,8 @@ fn leadership(scope: &Scope, selection: &Selection) -> Table {
         .enumerate()
         .map(|(at, term)| (term, Span::new(term.start, terms.get(at + 1).map_or(end, |next| next.start))));
     let selected: Vec<_> = spans.filter(|(_, span)| span.touches(selection.span)).collect();
-    for (term, span) in selected.iter().take(TERMS_SHOWN) {
+    let earlier = selected.len().saturating_sub(most);
+    for (term, span) in &selected[earlier..] {
         let leader = match scope.cluster.party(term.leader) {
             Party::Member(index) => member_cell(scope, index.into()),
             peer => scope.party_name(peer).into(),
@@ -104,13 +105,9 @@ fn leadership(scope: &Scope, selection: &Selection) -> Table {
         let cells = [from.into(), Cell::or_not_logged(term.number.map(count)), leader, duration(span.length()).into()];
         table.push(cells, Some(Action::OpenRecord { id: term.record }));
     }
-    let cut = if selected.len() > TERMS_SHOWN {
-        format!("The first {TERMS_SHOWN} of {} terms. ", count(selected.len()))
-    } else {
-        String::new()
-    };
     table
-        .noting(cut + "An election at start-up is routine.", "No election was logged, so the log does not say who led.")
+        .leaving_out(earlier, "earlier term")
+        .noting("An election at start-up is routine.", "No election was logged, so the log does not say who led.")
 }
 
 /// Settings side by side. Those that differ come first and are marked, but for those that always do.

@@ -1,11 +1,12 @@
 //! The Compare view: clusters, members or two ranges of time, side by side.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::distribution::{Bins, latency_scale, quantile};
 use super::filter::{Filter, Selection};
 use super::requests::member_cell;
-use super::table::{Action, Block, Cell, Content, Table, Tone};
+use super::table::{Action, Block, Cell, Content, Room, Table, Tone};
 use super::{Chart, Comparison, cluster};
 use crate::analysis::cause::{Cause, Severity};
 use crate::chart::{Figure, Ink, Mark, Scale, Theme, Unit};
@@ -42,12 +43,13 @@ impl Side<'_> {
             *stalled.entry(incident.diagnosis.cause).or_default() += incident.stalled;
         }
         let mut causes: Vec<Cause> = stalled.keys().copied().collect();
-        causes.sort_by_key(|cause| -stalled[cause]);
+        causes.sort_by_key(|cause| Reverse(stalled[cause]));
         (severity, causes)
     }
 }
 
-fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison) -> Vec<Side<'a>> {
+/// The gravest `most` of the clusters or members, or the two ranges.
+fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison, most: usize) -> Vec<Side<'a>> {
     let side = |name: Cell, scope: Scope<'a>, filter: Filter| {
         let selection = Selection::new(&scope, &filter, base.hits.clone());
         let logged = selection.members(&scope).map(|(_, member)| member.span).reduce(Span::hull).unwrap_or_default();
@@ -55,8 +57,12 @@ fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison) -> Vec
     };
     let filter = || base.filter.clone();
     match comparison {
-        Comparison::Clusters => (0..scope.analysis.clusters.len().min(MOST_SIDES))
-            .map(|index| {
+        Comparison::Clusters => scope
+            .analysis
+            .gravest_first
+            .iter()
+            .take(most)
+            .map(|&index| {
                 let scope = scope.of_cluster(index);
                 side(
                     Cell::from(scope.cluster_name()).doing(Action::OpenCluster { index }),
@@ -65,7 +71,10 @@ fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison) -> Vec
                 )
             })
             .collect(),
-        Comparison::Members => (0..scope.cluster.members.len().min(MOST_SIDES))
+        Comparison::Members => scope
+            .cluster
+            .most_troubled(0..scope.cluster.members.len(), most)
+            .into_iter()
             .map(|index| {
                 side(member_cell(scope, index), *scope, Filter { member: Some(scope.member_name(index)), ..filter() })
             })
@@ -80,7 +89,7 @@ fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison) -> Vec
     }
 }
 
-pub fn view(scope: &Scope, base: &Selection, comparison: Comparison, theme: Theme) -> Vec<Block> {
+pub fn view(scope: &Scope, base: &Selection, comparison: Comparison, theme: Theme, room: Room) -> Vec<Block> {
     let lone = match comparison {
         Comparison::Clusters if scope.analysis.clusters.len() < 2 => Some(
             "There is only one cluster. Add the logs of another cluster or run, or compare members or time ranges.",
@@ -93,11 +102,16 @@ pub fn view(scope: &Scope, base: &Selection, comparison: Comparison, theme: Them
     if let Some(reason) = lone {
         return vec![Block::prose(reason)];
     }
-    let sides = sides(scope, base, comparison);
+    let sides = sides(scope, base, comparison, room.for_list(MOST_SIDES));
+    let (all, noun) = match comparison {
+        Comparison::Clusters => (scope.analysis.clusters.len(), "milder cluster"),
+        Comparison::Members => (scope.cluster.members.len(), "calmer member"),
+        Comparison::Ranges { .. } => (sides.len(), ""),
+    };
     let diagnoses: Vec<_> = sides.iter().map(Side::diagnosis).collect();
     let mut blocks = vec![
         Block::prose(conclusion(&sides, &diagnoses)),
-        table(&sides, &diagnoses, theme).into(),
+        table(&sides, &diagnoses, theme).leaving_out(all - sides.len(), noun).into(),
         Block::Chart { chart: Chart::Compared { sides: comparison }, height: 240 },
     ];
     if !matches!(comparison, Comparison::Ranges { .. }) {
@@ -123,7 +137,7 @@ fn conclusion(sides: &[Side], diagnoses: &[(Severity, Vec<Cause>)]) -> String {
     };
     let least = sides.iter().map(Side::stalled_share).fold(1.0, f64::min);
     format!(
-        "{} was worst: {}, and stalled for {} of its time, against {} for the best. The slowest request, at {}, was in {}.",
+        "{} was worst: {}, and stalled for {} of its time, against {} for the best shown. The slowest request, at {}, was in {}.",
         code(&worst.name.text),
         gravest.name(),
         percent(worst.stalled_share()),
@@ -177,8 +191,8 @@ fn table(sides: &[Side], diagnoses: &[(Severity, Vec<Cause>)], theme: Theme) -> 
     table.noting("The worst of each column is marked. Median and p99 are of the logged slow requests. Logs of different releases, thresholds or levels do not count alike.", "")
 }
 
-pub fn distributions(scope: &Scope, base: &Selection, comparison: Comparison) -> Figure {
-    let sides = sides(scope, base, comparison);
+pub fn distributions(scope: &Scope, base: &Selection, comparison: Comparison, room: Room) -> Figure {
+    let sides = sides(scope, base, comparison, room.for_list(MOST_SIDES));
     let scales = sides.iter().map(|side| latency_scale(&side.scope, &side.selection));
     let scale = scales.reduce(|all, one| Scale { from: all.from.min(one.from), to: all.to.max(one.to), ..all });
     let bins = Bins::new(scale.unwrap_or(Scale::durations(1, 1)), 200);

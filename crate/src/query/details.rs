@@ -2,7 +2,7 @@
 
 use super::filter::Facet;
 use super::requests::{facet_cell, member_cell};
-use super::table::{Action, Block, Cell, Content, RawLine, Table, Tone};
+use super::table::{Action, Block, Cell, Content, RawLine, Room, Table, Tone};
 use super::time_spent::UNACCOUNTED;
 use super::{Chart, incidents};
 use crate::analysis::requests::Request;
@@ -77,7 +77,7 @@ pub fn waterfall(scope: &Scope, request: &Request) -> Figure {
         .with_legend(legend)
 }
 
-pub fn of_request(scope: &Scope, index: u32, theme: Theme, reader: &mut TextReader) -> Option<Vec<Block>> {
+pub fn of_request(scope: &Scope, index: u32, theme: Theme, room: Room, reader: &mut TextReader) -> Option<Vec<Block>> {
     let request = scope.cluster.requests.get(index as usize)?;
     let mut steps = Table::new("What each step means", &[("Time", Content::Number), ("Step", Content::Prose)]);
     for (number, Stretch { name, phase, length, meaning }) in (1..).zip(stretches(scope, request)) {
@@ -97,7 +97,7 @@ pub fn of_request(scope: &Scope, index: u32, theme: Theme, reader: &mut TextRead
         steps.into(),
     ];
     blocks.extend(raw_lines(scope, request.records().collect(), reader));
-    blocks.push(stall_mates(scope, index).into());
+    blocks.push(stall_mates(scope, index, room.for_list(STALL_MATES_SHOWN)).into());
     Some(blocks)
 }
 
@@ -138,7 +138,7 @@ fn facts(scope: &Scope, request: &Request) -> Vec<(String, Cell)> {
     facts.into_iter().filter_map(|(label, cell)| Some((label.into(), cell?))).collect()
 }
 
-fn stall_mates(scope: &Scope, index: u32) -> Table {
+fn stall_mates(scope: &Scope, index: u32, most: usize) -> Table {
     let requests = &scope.cluster.requests;
     let stalls = &scope.cluster.members[usize::from(requests[index as usize].member)].stalls;
     let stall = &stalls[stalls.partition_point(|stall| stall.requests.end <= index)];
@@ -147,8 +147,8 @@ fn stall_mates(scope: &Scope, index: u32) -> Table {
         format!("Its stall: {} in {}", counted(stall.requests.len(), "request"), duration(stall.span.length())),
         &columns,
     );
-    let first = index.saturating_sub(STALL_MATES_SHOWN as u32 / 2).max(stall.requests.start);
-    for mate in (first..stall.requests.end).take(STALL_MATES_SHOWN).filter(|_| stall.requests.len() > 1) {
+    let first = index.saturating_sub(u32::try_from(most / 2).unwrap_or(u32::MAX)).max(stall.requests.start);
+    for mate in (first..stall.requests.end).take(most).filter(|_| stall.requests.len() > 1) {
         let request = &requests[mate as usize];
         let cells = [
             format!("+{}", duration(request.start - stall.span.start)),
@@ -160,14 +160,12 @@ fn stall_mates(scope: &Scope, index: u32) -> Table {
             Some(Action::OpenRequest { index: mate }),
         );
     }
-    table.noting(
-        if stall.requests.len() > STALL_MATES_SHOWN { "These began nearest to it." } else { "" },
-        "No other slow request overlapped it.",
-    )
+    let rest = stall.requests.len() - table.rows.len().max(1);
+    table.leaving_out(rest, "more distant request").noting("", "No other slow request overlapped it.")
 }
 
 /// A record that is part of a request is shown as that request.
-pub fn of_record(scope: &Scope, id: RecordId, theme: Theme, reader: &mut TextReader) -> Option<Vec<Block>> {
+pub fn of_record(scope: &Scope, id: RecordId, theme: Theme, room: Room, reader: &mut TextReader) -> Option<Vec<Block>> {
     let record = (id < scope.store.records.rows()).then(|| scope.store.records[id])?;
     let at = Span::at(record.time);
     let member = scope.cluster.members.iter().position(|member| member.records_in(scope.store, at).contains(&id));
@@ -178,7 +176,7 @@ pub fn of_record(scope: &Scope, id: RecordId, theme: Theme, reader: &mut TextRea
             .iter()
             .flat_map(|stall| stall.requests.clone());
         if let Some(index) = nearby.find(|&index| scope.cluster.requests[index as usize].records().any(|it| it == id)) {
-            return of_request(scope, index, theme, reader);
+            return of_request(scope, index, theme, room, reader);
         }
     }
     let facts = [

@@ -100,22 +100,25 @@ impl Explorer {
     }
 
     pub fn view(&mut self, inquiry: &Inquiry, view: &View) -> Option<Blocks> {
-        let (names, theme) = (Names::default(), inquiry.viewpoint.theme);
+        let (names, &Viewpoint { theme, room, .. }) = (Names::default(), inquiry.viewpoint);
         let scope = &inquiry.scope(&names)?;
         self.select(inquiry, scope);
         let selection = self.selection.as_ref()?;
         Some(Blocks(match view {
-            View::Incidents => incidents::view(scope, selection, theme, &mut self.explanations),
+            View::Incidents => incidents::view(scope, selection, theme, room, &mut self.explanations),
             View::Resources { group, order } => {
-                vec![resources::table(scope, selection, *group, *order, resources::SHOWN, Some(theme)).into()]
+                vec![
+                    resources::table(scope, selection, *group, *order, room.for_list(resources::SHOWN), Some(theme))
+                        .into(),
+                ]
             }
             View::TimeSpent => time_spent::view(scope, selection, theme),
-            View::Cluster => cluster::view(scope, selection),
-            View::Messages { log } => vec![LogList::cached(&mut self.log, scope, selection, log).messages().into()],
-            View::Compare { sides } => compare::view(scope, selection, *sides, theme),
-            View::Sources => sources::view(scope, &mut inquiry.reader()),
-            View::Request { index } => details::of_request(scope, *index, theme, &mut inquiry.reader())?,
-            View::Record { id } => details::of_record(scope, *id, theme, &mut inquiry.reader())?,
+            View::Cluster => cluster::view(scope, selection, room),
+            View::Messages { log } => vec![LogList::cached(&mut self.log, scope, selection, log).messages(room).into()],
+            View::Compare { sides } => compare::view(scope, selection, *sides, theme, room),
+            View::Sources => sources::view(scope, room, &mut inquiry.reader()),
+            View::Request { index } => details::of_request(scope, *index, theme, room, &mut inquiry.reader())?,
+            View::Record { id } => details::of_record(scope, *id, theme, room, &mut inquiry.reader())?,
         }))
     }
 
@@ -158,7 +161,7 @@ impl Explorer {
             Chart::EventTimes => time_spent::event_times(scope, selection),
             Chart::DatabaseSize => cluster::database_size(scope, selection),
             Chart::WriteRate => cluster::write_rate(scope, selection),
-            Chart::Compared { sides } => compare::distributions(scope, selection, sides),
+            Chart::Compared { sides } => compare::distributions(scope, selection, sides, inquiry.viewpoint.room),
         })
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::filter::Selection;
-use super::table::{Action, Block, Content, Table, Tone};
+use super::table::{Action, Block, Content, Room, Table, Tone};
 use crate::analysis::cause::{Confidence, Severity};
 use crate::analysis::incidents::Incident;
 use crate::chart::{Ink, Theme};
@@ -38,13 +38,20 @@ pub fn framing(span: Span) -> Span {
     span.widened((span.length() / 8).max(SECOND / 4))
 }
 
-pub fn view(scope: &Scope, selection: &Selection, theme: Theme, explanations: &mut Explanations) -> Vec<Block> {
+pub fn view(
+    scope: &Scope,
+    selection: &Selection,
+    theme: Theme,
+    room: Room,
+    explanations: &mut Explanations,
+) -> Vec<Block> {
     let (cluster, is_selected) = (scope.cluster, selection.incident_test(scope));
-    let mut blocks = Vec::new();
+    let (mut blocks, mut filtered_out, mut cut) = (Vec::new(), 0, 0);
     for (index, finding) in cluster.findings.iter().enumerate() {
         let incidents = finding.incidents.iter().map(|&index| &cluster.incidents[index as usize]);
         let selected: Vec<&Incident> = incidents.filter(|incident| is_selected(incident)).collect();
-        if selected.is_empty() || blocks.len() == FINDINGS_SHOWN {
+        if selected.is_empty() || blocks.len() == room.for_list(FINDINGS_SHOWN) {
+            *if selected.is_empty() { &mut filtered_out } else { &mut cut } += 1;
             continue;
         }
         let known = explanations.entry((scope.cluster_index, index, scope.clock.offset_minutes));
@@ -54,14 +61,15 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme, explanations: &m
             severity: finding.severity,
             confidence: finding.diagnosis.confidence,
             explanation: known.or_insert_with(|| scope.explain(finding)).clone(),
-            incidents: table(scope, selected, finding.incidents.len()),
+            incidents: table(scope, selected, finding.incidents.len(), room.for_list(INCIDENTS_SHOWN)),
         };
         blocks.push(Block::Finding { card: card.into() });
     }
-    match (cluster.findings.len(), blocks.len()) {
-        (0, _) => blocks.push(Block::prose("There is no incident: no slow request, slow sync, late heartbeat, unplanned election, stop or alarm was logged.")),
-        (all, shown) if shown < all => blocks.push(Block::prose(format!("{} not shown. Change the filter to see the rest.", counted(all - shown, "finding")))),
-        _ => {}
+    blocks.extend(Block::rest(cut, "milder finding"));
+    if cluster.findings.is_empty() {
+        blocks.push(Block::prose("There is no incident: no slow request, slow sync, late heartbeat, unplanned election, stop or alarm was logged."));
+    } else if filtered_out > 0 {
+        blocks.push(Block::prose(format!("The filter hides {}.", counted(filtered_out, "finding"))));
     }
     if !cluster.advice.is_empty() {
         blocks.push(Block::Advice { items: cluster.advice.iter().map(|advice| scope.advise(advice)).collect() });
@@ -69,12 +77,12 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme, explanations: &m
     blocks
 }
 
-fn table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize) -> Table {
+fn table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize, most: usize) -> Table {
     use Content::{Number, Prose, Time};
     let selected = incidents.len();
-    if selected > INCIDENTS_SHOWN {
-        incidents.select_nth_unstable_by_key(INCIDENTS_SHOWN, |it| (Reverse((it.severity, it.stalled)), it.span.start));
-        incidents.truncate(INCIDENTS_SHOWN);
+    if selected > most {
+        incidents.select_nth_unstable_by_key(most, |it| (Reverse((it.severity, it.stalled)), it.span.start));
+        incidents.truncate(most);
         incidents.sort_by_key(|incident| incident.span.start);
     }
     let columns = [
@@ -104,7 +112,5 @@ fn table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize) -> Table {
         ];
         table.push(cells, Some(Action::Zoom { span: framing(incident.span) }));
     }
-    let cut =
-        if selected > INCIDENTS_SHOWN { format!("These are the worst {INCIDENTS_SHOWN}. ") } else { String::new() };
-    table.noting(cut + "Choose one to zoom to it.", "")
+    table.leaving_out(selected.saturating_sub(most), "milder incident").noting("Choose one to zoom to it.", "")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::filter::{Bits, Selection};
 use super::requests::member_cell;
-use super::table::{Action, Cell, Content, Table, Tone};
+use super::table::{Action, Cell, Content, Room, Table, Tone};
 use super::{LogFilter, Window};
 use crate::analysis::tally::{message_slot, message_slots, slot_name};
 use crate::explain::{Scope, printable};
@@ -86,15 +86,16 @@ impl LogList {
         Self { filter: filter.clone(), members, counts }
     }
 
-    pub fn messages(&self) -> Table {
+    pub fn messages(&self, room: Room) -> Table {
         let mut counts: Vec<_> = self.counts.iter().collect();
         counts.sort_by_key(|(_, seen)| std::cmp::Reverse(**seen));
         let mut table = Table::new("Messages", &[("Count", Content::Number), ("Message", Content::Name)]);
-        for (name, seen) in counts.into_iter().take(MESSAGES_SHOWN) {
+        for (name, seen) in counts.into_iter().take(room.for_list(MESSAGES_SHOWN)) {
             let shown = Cell::from(printable(name)).toned(Tone::Marked, self.filter.message.as_ref() == Some(name));
             table.push([count(*seen).into(), shown], Some(Action::ShowMessage { name: name.clone() }));
         }
-        table.noting("", "None.")
+        let rest = self.counts.len() - table.rows.len();
+        table.leaving_out(rest, "rarer message").noting("", "None.")
     }
 
     /// The members' lists are never merged whole: a search over time finds where the window begins in each.

@@ -31,7 +31,7 @@ use crate::format::Level;
 use crate::store::rows::RecordId;
 use crate::time::{Clock, Span};
 use filter::Filter;
-use table::{Block, Table};
+use table::{Block, Room, Table};
 
 /// What the user is looking at, whichever view is open.
 #[derive(Clone, Default, Deserialize, Tsify)]
@@ -39,6 +39,7 @@ pub struct Viewpoint {
     pub filter: Filter,
     pub clock: Clock,
     pub theme: Theme,
+    pub room: Room,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Tsify)]

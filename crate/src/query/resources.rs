@@ -16,7 +16,7 @@ use crate::explain::Scope;
 use crate::store::Symbol;
 use crate::time::Micros;
 use crate::turns::InTurns;
-use crate::units::{bytes, count, counted, duration};
+use crate::units::{bytes, count, duration};
 
 pub const SHOWN: usize = 100;
 /// The group that worked longest comes first, since that is the one to blame.
@@ -189,9 +189,10 @@ pub fn table(
         cells.extend(theme.map(|theme| small_histogram(&bins, &histogram, theme)));
         table.push(cells, None);
     }
-    let cut = if all > most { format!("The first {most} of {}. ", counted(all, "group")) } else { String::new() };
     let note = "A group that only waited is a victim, however high its count. Median and p99 are of the logged slow requests, not of all requests.";
-    table.noting(cut + note, "No slow request was logged that matches the filter.")
+    table
+        .leaving_out(all.saturating_sub(most), "more group")
+        .noting(note, "No slow request was logged that matches the filter.")
 }
 
 fn small_histogram(bins: &Bins, counts: &[usize], theme: Theme) -> Cell {

@@ -1,6 +1,6 @@
 //! The Sources view: what was read, and what became of every line.
 
-use super::table::{Block, Cell, Content, RawLine, Table, Tone};
+use super::table::{Block, Cell, Content, RawLine, Room, Table, Tone};
 use crate::Investigation;
 use crate::analysis::Analysis;
 use crate::analysis::tally::{Lines, SourceTally};
@@ -27,6 +27,17 @@ pub struct SourceRow<'a> {
 }
 
 impl SourceRow<'_> {
+    /// What went unread comes first, then etcd's logs, then what was skipped, so that a cut takes only other programs' files.
+    fn rank(&self) -> u8 {
+        match &self.file.ending {
+            _ if self.lines.damaged > 0 => 0,
+            Ending::Partial(_) => 0,
+            _ if self.tally.is_some() => 1,
+            Ending::Skipped(_) => 2,
+            Ending::Whole => 3,
+        }
+    }
+
     pub fn format(&self) -> Option<String> {
         self.tally.map(|tally| tally.encodings().map(|encoding| encoding.name()).collect::<Vec<_>>().join(", "))
     }
@@ -105,9 +116,7 @@ pub fn table(scope: &Scope, most: usize) -> Table {
     ];
     let mut table = Table::new("Sources", &columns);
     let mut rows = rows_of(scope.store, scope.analysis);
-    rows.sort_by_key(|row| {
-        (row.tally.is_none(), row.lines.damaged == 0 && !matches!(row.file.ending, Ending::Partial(_)))
-    });
+    rows.sort_by_key(SourceRow::rank);
     for row in rows.iter().take(most) {
         let members = row
             .tally
@@ -135,19 +144,19 @@ pub fn table(scope: &Scope, most: usize) -> Table {
         ];
         table.push(cells, None);
     }
-    let cut = if rows.len() > most {
-        format!(" {} not shown; the JSON report lists them all.", counted(rows.len() - most, "source"))
-    } else {
-        String::new()
-    };
-    table.noting(summary(scope.analysis.tally.lines(scope.store)) + &cut, "")
+    table
+        .leaving_out(rows.len().saturating_sub(most), "more source")
+        .noting(summary(scope.analysis.tally.lines(scope.store)), "")
 }
 
-pub fn view(scope: &Scope, reader: &mut TextReader) -> Vec<Block> {
-    let mut blocks = vec![table(scope, SOURCES_SHOWN).into()];
-    let damaged = rows_of(scope.store, scope.analysis).into_iter().filter(|row| row.lines.damaged > 0);
-    for SourceRow { id, file, .. } in damaged.take(DAMAGED_FILES_SHOWN) {
-        let examples = file.damage.iter().take(DAMAGED_LINES_SHOWN).map(|damage| {
+pub fn view(scope: &Scope, room: Room, reader: &mut TextReader) -> Vec<Block> {
+    let mut blocks = vec![table(scope, room.for_list(SOURCES_SHOWN)).into()];
+    let mut damaged = rows_of(scope.store, scope.analysis);
+    damaged.retain(|row| row.lines.damaged > 0);
+    damaged.sort_by_key(|row| std::cmp::Reverse(row.lines.damaged));
+    let (most_files, most_lines) = (room.for_list(DAMAGED_FILES_SHOWN), room.for_list(DAMAGED_LINES_SHOWN));
+    for &SourceRow { id, file, .. } in damaged.iter().take(most_files) {
+        let examples = file.damage.iter().take(most_lines).map(|damage| {
             let text = reader.bytes(id, damage.offset, DAMAGED_BYTES_SHOWN.min(damage.length as usize));
             RawLine {
                 number: damage.line + 1,
@@ -156,9 +165,11 @@ pub fn view(scope: &Scope, reader: &mut TextReader) -> Vec<Block> {
             }
         });
         blocks.push(Block::Lines {
-            title: format!("Damaged lines in {}", printable(&file.path)),
+            title: format!("{} in {}", counted(file.damaged_lines, "damaged line"), printable(&file.path)),
             lines: examples.collect(),
         });
+        blocks.extend(Block::rest(file.damage.len().saturating_sub(most_lines), "more example"));
     }
+    blocks.extend(Block::rest(damaged.len().saturating_sub(most_files), "less damaged file"));
     blocks
 }

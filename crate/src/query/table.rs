@@ -1,6 +1,6 @@
 //! Tables and other blocks of a view. The page, the terminal and Markdown each render them in their own way.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Chart;
@@ -10,6 +10,22 @@ use crate::explain::NOT_LOGGED;
 use crate::explain::finding::Evidence;
 use crate::store::rows::RecordId;
 use crate::time::Span;
+use crate::units::counted;
+
+/// How much of each long list the user has asked to see. Each step shows ten times as much.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
+pub struct Room(pub u32);
+
+impl Room {
+    /// The length of a list that is `usual` at first.
+    pub fn for_list(self, usual: usize) -> usize {
+        usual.saturating_mul(10usize.saturating_pow(self.0))
+    }
+}
+
+pub fn left_out(rest: usize, noun: &str) -> String {
+    format!("{} not shown.", counted(rest, noun))
+}
 
 /// What choosing a cell or a row does.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -104,6 +120,8 @@ pub struct Table {
     /// Prose that says how to read it or, if it has no rows, why not.
     pub note: String,
     pub columns: Vec<Column>,
+    /// Says which rows were left out, if any were.
+    pub rest: Option<String>,
     pub rows: Vec<Row>,
 }
 
@@ -115,6 +133,11 @@ impl Table {
 
     pub fn push(&mut self, cells: impl Into<Vec<Cell>>, action: Option<Action>) {
         self.rows.push(Row { cells: cells.into(), action });
+    }
+
+    /// Says that `rest` more rows exist, each of them a `noun`.
+    pub fn leaving_out(self, rest: usize, noun: &str) -> Self {
+        Self { rest: (rest > 0).then(|| left_out(rest, noun)), ..self }
     }
 
     pub fn noting(self, if_rows: impl Into<String>, if_empty: &str) -> Self {
@@ -138,6 +161,10 @@ pub enum Block {
         text: String,
     },
     Prose {
+        text: String,
+    },
+    /// Says what was left out of the blocks before it.
+    Rest {
         text: String,
     },
     /// Labels with their values.
@@ -173,6 +200,10 @@ impl From<Table> for Block {
 impl Block {
     pub fn prose(text: impl Into<String>) -> Self {
         Self::Prose { text: text.into() }
+    }
+
+    pub fn rest(rest: usize, noun: &str) -> Option<Self> {
+        (rest > 0).then(|| Self::Rest { text: left_out(rest, noun) })
     }
 
     pub fn chart(chart: Chart) -> Self {

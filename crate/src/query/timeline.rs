@@ -43,14 +43,14 @@ fn ink_of(request: &Request) -> Ink {
     }
 }
 
-fn laned(selection: &Selection) -> &[usize] {
-    &selection.members[..selection.members.len().min(MOST_LANES)]
+fn laned(scope: &Scope, selection: &Selection) -> Vec<usize> {
+    scope.cluster.most_troubled(selection.members.iter().copied(), MOST_LANES)
 }
 
 pub fn figure(scope: &Scope, selection: &Selection, surface: &Surface) -> Figure {
     let letters = if surface.width < 600.0 { 8 } else { 18 };
-    let names: Vec<String> =
-        laned(selection).iter().map(|&index| shortened(&scope.member_name(index), letters)).collect();
+    let laned = laned(scope, selection);
+    let names: Vec<String> = laned.iter().map(|&index| shortened(&scope.member_name(index), letters)).collect();
     let gutter =
         Figure::GUTTER.max(14.0 + 6.4 * names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64);
     let lanes_height = LANE * names.len().max(1) as f64;
@@ -96,13 +96,17 @@ pub fn figure(scope: &Scope, selection: &Selection, surface: &Surface) -> Figure
         });
     }
 
-    let (lane_marks, lane_legend) = lanes::marks(scope, laned(selection), &x, per_pixel);
+    let (lane_marks, lane_legend) = lanes::marks(scope, &laned, &x, per_pixel);
     let mut legend = vec![("read".into(), Ink::Read), ("write".into(), Ink::Write)];
     legend.extend((selection.figures.failed > 0).then(|| ("failed".into(), Ink::Failed)));
     legend.push((format!("╌ logged from {}", duration(threshold)), Ink::Muted));
     legend
         .extend(causes.into_iter().map(|cause| (format!("{} incident", guidance::of(cause).label), Ink::Cause(cause))));
     legend.extend(lane_legend);
+    if selection.members.len() > laned.len() {
+        let rest = counted(selection.members.len() - laned.len(), "calmer member");
+        legend.push((format!("╌ no lane for {rest}: filter by member"), Ink::Muted));
+    }
     let summary = format!(
         "{} from {} {}{}.",
         counted(selection.requests.len(), "slow request"),
@@ -192,7 +196,7 @@ pub fn hover(scope: &Scope, selection: &Selection, Pointer { x, y, geometry }: &
     let time = (geometry.x_from + (x - geometry.left) * per_pixel) as Micros;
     let depth = y - geometry.top;
     if depth > geometry.height {
-        let member = *laned(selection).get(((depth - geometry.height) / LANE) as usize)?;
+        let member = *laned(scope, selection).get(((depth - geometry.height) / LANE) as usize)?;
         return lane_tip(scope, member, Span::at(time).widened((4.0 * per_pixel) as Micros));
     }
     let scale = Scale { unit: Unit::LogDuration, from: geometry.y_from, to: geometry.y_to };

@@ -184,7 +184,8 @@ fn requests(chapter: &Chapter) -> Value {
             "records": request.records().map(|record| place(scope, record)).collect::<Vec<_>>(),
         })
     });
-    let (groups, _) = resources::groups(scope, selection, Grouping::Resource, CULPRITS_FIRST, RESOURCES_LISTED);
+    let (groups, group_count) =
+        resources::groups(scope, selection, Grouping::Resource, CULPRITS_FIRST, RESOURCES_LISTED);
     let by_resource = groups.iter().map(|measured| {
         let (group, example) = (&measured.group, &scope.cluster.requests[measured.group.example as usize]);
         json!({
@@ -206,6 +207,7 @@ fn requests(chapter: &Chapter) -> Value {
         "median_of_logged_ms": quantile(&mut durations, 0.5).map(millis),
         "p99_of_logged_ms": quantile(&mut durations, 0.99).map(millis),
         "slowest": slowest.collect::<Vec<_>>(),
+        "resource_groups": group_count,
         "by_resource": by_resource.collect::<Vec<_>>(),
     })
 }

@@ -72,7 +72,7 @@ fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
         let lines: Vec<String> =
             records.filter_map(|record| redact::record(scope, record, reader)).take(LINES_PER_FINDING).collect();
         blocks.push(format!("### {}", explanation.what_happened));
-        let ruled_out = explanation.ruled_out.iter().take(2).map(|reason| format!("Ruled out. {reason}"));
+        let ruled_out = explanation.ruled_out.iter().map(|reason| format!("Ruled out. {reason}"));
         blocks.push(bullets(
             explanation
                 .evidence
@@ -91,7 +91,10 @@ fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
         blocks.push(format!("**Remedy.** {}", explanation.remedy));
     }
     if findings.len() > FINDINGS_SHOWN {
-        blocks.push(format!("{} left out.", counted(findings.len() - FINDINGS_SHOWN, "lesser finding")));
+        blocks.push(format!(
+            "{} not shown. The JSON report has them all.",
+            counted(findings.len() - FINDINGS_SHOWN, "milder finding")
+        ));
     }
     if !scope.cluster.advice.is_empty() {
         blocks.extend([
@@ -99,12 +102,9 @@ fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
             bullets(scope.cluster.advice.iter().map(|advice| scope.advise(advice).text)),
         ]);
     }
-    blocks.extend(
-        chapter
-            .top_tables(ROWS_SHOWN)
-            .iter()
-            .flat_map(|top| [format!("### {}", top.title), table(top), top.note.clone()]),
-    );
+    blocks.extend(chapter.top_tables(ROWS_SHOWN).iter().flat_map(|top| {
+        [format!("### {}", top.title), table(top), top.rest.clone().unwrap_or_default(), top.note.clone()]
+    }));
     blocks.retain(|block| !block.is_empty());
     blocks
 }

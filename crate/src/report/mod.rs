@@ -76,7 +76,9 @@ impl Chapter<'_> {
         let slowest =
             Table { title: "Slowest requests".into(), ..requests::table(&self.scope, self.slowest(rows).into_iter()) };
         let groups = resources::table(&self.scope, &self.selection, Grouping::Resource, CULPRITS_FIRST, rows, None);
-        if self.selection.requests.is_empty() { Vec::new() } else { vec![slowest, groups] }
+        let slowest = slowest.leaving_out(self.selection.requests.len().saturating_sub(rows), "faster request");
+        let offer = |table: Table| Table { rest: table.rest.map(|rest| rest + " The CSV has every request."), ..table };
+        if self.selection.requests.is_empty() { Vec::new() } else { [slowest, groups].map(offer).into() }
     }
 
     fn filter(&self) -> Vec<String> {

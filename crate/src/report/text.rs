@@ -59,8 +59,8 @@ impl Page {
             });
             self.line(&cells.collect::<String>());
         }
-        if !table.note.is_empty() {
-            self.paragraph("  ", &table.note);
+        for note in table.rest.iter().chain([&table.note]).filter(|note| !note.is_empty()) {
+            self.paragraph("  ", note);
         }
     }
 
@@ -101,7 +101,7 @@ impl Page {
             self.list("Remedy", [explanation.remedy]);
         }
         if findings.len() > FINDINGS_SHOWN {
-            self.line(&format!("\n{} in --format json.", counted(findings.len() - FINDINGS_SHOWN, "more finding")));
+            self.line(&format!("\n{} in --format json.", counted(findings.len() - FINDINGS_SHOWN, "milder finding")));
         }
         if !scope.cluster.advice.is_empty() {
             self.line("\nAdvice");
@@ -124,7 +124,8 @@ pub(super) fn write(chapters: &[Chapter]) -> String {
         page.chapter(chapter);
     }
     if let Some(chapter) = chapters.first() {
-        page.table(&sources::table(&chapter.scope, SOURCES_SHOWN));
+        let sources = sources::table(&chapter.scope, SOURCES_SHOWN);
+        page.table(&Table { rest: sources.rest.map(|rest| rest + " The JSON report names them all."), ..sources });
     }
     page.0
 }

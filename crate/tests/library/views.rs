@@ -1,6 +1,7 @@
 use etcdscope::chart::{self, Surface, Theme};
 use etcdscope::query::filter::Filter;
-use etcdscope::query::{Chart, Explorer, Inquiry, List, LogFilter, Order, View, Viewpoint};
+use etcdscope::query::table::Room;
+use etcdscope::query::{Chart, Comparison, Explorer, Inquiry, List, LogFilter, Order, View, Viewpoint};
 use etcdscope::store::text::NoDisk;
 
 use crate::lines::*;
@@ -69,4 +70,24 @@ fn a_crowded_timeline_still_shows_its_slowest_request_and_escapes_names() {
     let svg = chart::svg(&Explorer::default().figure(&inquiry, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
     assert!(svg.contains("denser") && svg.contains("950 ms") && svg.contains("logged from 100 ms"));
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));
+}
+
+#[test]
+fn a_list_that_is_cut_keeps_the_gravest_says_by_how_much_and_grows_on_request() {
+    let run = |index: i64| {
+        let trouble = if index == 29 { slow_sync(index * 60_000 + 9000, 3000) } else { String::new() };
+        (format!("{index}.log"), (start(index * 60_000, 1, 1) + &trouble).replace("\"c1\"", &format!("\"c{index}\"")))
+    };
+    let investigation = investigate(&(0..30).map(run).collect::<Vec<_>>());
+    let table = |room| {
+        let viewpoint = &Viewpoint { room: Room(room), ..Viewpoint::default() };
+        let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint };
+        let blocks = Explorer::default().view(&inquiry, &View::Compare { sides: Comparison::Clusters });
+        serde_json::to_value(blocks).unwrap()[1]["table"].take()
+    };
+    assert_eq!(
+        [&table(0)["rows"][0]["cells"][0]["text"], &table(0)["rest"]],
+        ["29.log", "6 milder clusters not shown."]
+    );
+    assert_eq!((table(1)["rows"].as_array().unwrap().len(), table(1)["rest"].as_str()), (30, None));
 }
