@@ -1,5 +1,7 @@
 //! Reads etcd logs and says why etcd was slow. `docs/architecture.md` describes the stages.
 
+#![forbid(unsafe_code)]
+
 pub mod analysis;
 pub mod chart;
 pub mod etcd;

@@ -9,6 +9,7 @@ use super::runs::Run;
 use super::tally::{Sampler, Tally};
 use crate::etcd::event::{Event, SnapshotJob};
 use crate::etcd::{Id, settings};
+use crate::explain::printable;
 use crate::format::{Level, duration};
 use crate::store::Store;
 use crate::store::rows::{Kind, Record, RecordId};
@@ -176,6 +177,13 @@ impl Member {
                 _ => {}
             }
         }
+    }
+
+    /// Whether this is its name as shown, or its id.
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == self.shown_name
+            || name == printable(&self.shown_name)
+            || (self.id.is_some() && self.id == Id::parse(name))
     }
 
     pub fn version(&self) -> Option<&str> {

@@ -8,6 +8,7 @@ mod unpack;
 mod utf16;
 mod xz;
 mod zip_salvage;
+mod zip_trouble;
 
 pub use sniff::{HEAD_BYTES, is_plain_text};
 pub use unpack::{Input, unpack};

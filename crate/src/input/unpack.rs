@@ -6,7 +6,7 @@ use super::budget::{Budget, Counted, Inflated, past_limit};
 use super::sniff::{Content, HEAD_BYTES, sniff};
 use super::utf16::Utf16Reader;
 use super::xz::XzReader;
-use super::{BLOCK_BYTES, Ending, Sink, zip_salvage};
+use super::{BLOCK_BYTES, Ending, Sink, zip_salvage, zip_trouble};
 use crate::{limits, units};
 
 /// A dropped file.
@@ -37,7 +37,7 @@ pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) 
 
 fn partial(error: &io::Error) -> Ending {
     Ending::Partial(match error.kind() {
-        io::ErrorKind::QuotaExceeded => error.to_string(),
+        io::ErrorKind::QuotaExceeded | io::ErrorKind::Unsupported => error.to_string(),
         // A decoder's own words can quote the bytes that it failed on, and those may be anything.
         _ if error.raw_os_error().is_none() => "it is corrupt, cut off or changed while it was read".into(),
         _ => format!("it could not be read: {error}"),
@@ -164,7 +164,7 @@ impl Walk<'_> {
             if !self.admit_entry()? {
                 break;
             }
-            if entry.size() > 0 {
+            if entry.size() > 0 || entry.header().entry_type().is_file() {
                 let name = entry.path_bytes().into_owned();
                 self.entry(path, &name, &mut entry, depth);
             }
@@ -173,10 +173,11 @@ impl Walk<'_> {
     }
 
     fn nested_zip(&mut self, path: &str, reader: &mut dyn Read, depth: usize) -> io::Result<()> {
-        let mut held = Vec::new();
-        let read = reader.take(limits::NESTED_ZIP_BYTES as u64).read_to_end(&mut held);
-        let walked = self.zip(path, Cursor::new(held), depth);
-        if read? == limits::NESTED_ZIP_BYTES {
+        // `read_to_end` clears all its spare room before each read, and a pipe gives 64 kB at a time.
+        let mut held = Cursor::new(Vec::new());
+        let read = io::copy(&mut buffered(reader.take(limits::NESTED_ZIP_BYTES as u64)), &mut held);
+        let walked = self.zip(path, held, depth);
+        if read? == limits::NESTED_ZIP_BYTES as u64 {
             return Err(past_limit(format!(
                 "{} MiB for a zip in an archive or a pipe",
                 limits::NESTED_ZIP_BYTES >> 20
@@ -195,7 +196,7 @@ impl Walk<'_> {
                 match archive.by_index(index) {
                     Ok(entry) if entry.is_dir() => {}
                     Ok(entry) => self.entry(path, name.as_bytes(), &mut Inflated(entry, self.budget), depth),
-                    Err(error) => self.report(&format!("{path}/{name}"), Ending::Partial(error.to_string())),
+                    Err(error) => self.report(&format!("{path}/{name}"), partial(&zip_trouble::explained(error))),
                 }
             }
             return Ok(());

@@ -5,6 +5,7 @@
 use std::io::{self, BufRead, Read};
 
 const ENTRY_SIGNATURE: u32 = u32::from_be_bytes(*b"PK\x03\x04");
+const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
 
 type NamedContent<'a> = (Vec<u8>, Box<dyn Read + 'a>);
@@ -26,7 +27,8 @@ pub fn next_entry<'a>(zip: &'a mut impl BufRead) -> io::Result<Option<NamedConte
     name.truncate(name_length);
     let content: Box<dyn Read> = match method {
         DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(zip)),
-        _ => Box::new(zip.take(stored_size)),
+        STORED => Box::new(zip.take(stored_size)),
+        _ => return Err(super::zip_trouble::unsupported_method(method)),
     };
     Ok(Some((name, content)))
 }

@@ -173,13 +173,8 @@ impl Selection {
                 && verb.is_none_or(|it| it == Some(request.verb as usize))
                 && hits.as_ref().is_none_or(|hits| request.records().any(|record| hits.has(record)))
         };
-        let unmasked = Scope { names: &Default::default(), ..*scope };
-        let is_named = |index: &usize| {
-            filter.member.as_ref().is_none_or(|name| {
-                *name == unmasked.member_name(*index)
-                    || cluster.members[*index].id.is_some_and(|id| id.to_string() == *name)
-            })
-        };
+        let is_named =
+            |index: &usize| filter.member.as_ref().is_none_or(|name| cluster.members[*index].answers_to(name));
         let members: Vec<usize> = (0..cluster.members.len()).filter(is_named).collect();
         let (mut requests, mut figures, mut stalls) = (Vec::new(), Figures::default(), Vec::new());
         let (mut longest, mut shortest) = (Micros::MIN, Micros::MAX);

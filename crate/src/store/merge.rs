@@ -59,6 +59,8 @@ impl Store {
         self.parse_seam(file, &mut reading, whole_seam);
         if ending != Ending::Whole {
             self.files[file].ending = ending;
+        } else if reading.received == 0 {
+            self.files[file].ending = Ending::Skipped("it is empty".into());
         }
     }
 

@@ -94,3 +94,20 @@ fn lines_may_end_in_a_carriage_return_alone() {
     let log = fixture_text("recordings/network-partition-3.4-text/m2.log");
     assert!(report(log.replace('\n', "\r")) == report(log));
 }
+
+#[test]
+fn a_zip_entry_that_is_packed_with_bzip2_says_so() {
+    let mut archive = zip(&[("etcd.log", b"text")]);
+    let directory = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    (archive[8], archive[directory + 10]) = (12, 12);
+    for bytes in [&archive[..], &archive[..directory]] {
+        assert!(mentions(&report(bytes)["sources"], "packed with bzip2"), "{}", report(bytes)["sources"]);
+    }
+}
+
+#[test]
+fn an_empty_file_is_named_as_such() {
+    for bytes in [Vec::new(), gzip(""), tar(&[("a", b"")]), zip(&[("a", b"")])] {
+        assert_eq!(report(bytes)["sources"][0]["notes"], json!(["Skipped: it is empty."]));
+    }
+}

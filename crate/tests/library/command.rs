@@ -97,3 +97,19 @@ fn help_has_examples_and_version_has_the_number() {
     assert!(String::from_utf8_lossy(&run(&["--help"], "").stdout).contains("Examples:"));
     assert_eq!(run(&["--version"], "").stdout, concat!("etcdscope ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());
 }
+
+#[test]
+fn a_member_that_matches_nobody_is_an_error_that_lists_the_members() {
+    let output = run(&["--member", "m4", "samples/showcase"], "");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(["m1", "m2", "m3"].iter().all(|name| String::from_utf8_lossy(&output.stderr).contains(name)));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_ends_with_a_message_and_its_own_code() {
+    let script = r#"ulimit -v 200000; (printf 'PK\3\4'; head -c 400000000 /dev/zero) | "$0" -"#;
+    let output = Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_etcdscope")]).output().unwrap();
+    assert_eq!(output.status.code(), Some(5));
+    assert!(output.stderr.starts_with(b"etcdscope: out of memory"));
+}

@@ -1,15 +1,17 @@
 //! The command: a thin shell over the library, for scripts and CI jobs.
 
+mod memory;
 mod options;
 mod reading;
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
 use etcdscope::Investigation;
-use etcdscope::explain::{StandIn, plain};
+use etcdscope::explain::{StandIn, plain, printable};
 use etcdscope::query::{Explorer, Inquiry, Viewpoint};
 use etcdscope::report::{Export, Format};
 use etcdscope::store::text::NoDisk;
@@ -24,6 +26,7 @@ enum Exit {
     Trouble = 2,
     NoRecords = 3,
     Incomplete = 4,
+    OutOfMemory = 5,
 }
 
 fn complain(message: &str) {
@@ -37,6 +40,19 @@ fn show_key(key: &[StandIn]) {
         let lines: String = key.iter().map(|it| format!("\n  {:<14} {}", it.stand_in, it.name)).collect();
         complain(&format!("the key to the ticket, for you alone:{lines}"));
     }
+}
+
+/// An empty report for a mistyped name would read as an all-clear.
+fn unknown_member(investigation: &Investigation, name: &str) -> Option<String> {
+    let members = || investigation.analysis.clusters.iter().flat_map(|cluster| &cluster.members);
+    if members().next().is_none() || members().any(|member| member.answers_to(name)) {
+        return None;
+    }
+    let listed = members().map(|member| {
+        format!("\n  {}{}", printable(&member.shown_name), member.id.map(|id| format!("  {id}")).unwrap_or_default())
+    });
+    let listed: String = listed.collect::<BTreeSet<_>>().into_iter().collect();
+    Some(format!("no member is called '{}'. These logs have:{listed}", printable(name)))
 }
 
 fn main() -> ExitCode {
@@ -53,6 +69,10 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
 
     let today = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as Micros);
     let analysed = investigation.analyse(today);
+    if let Some(complaint) = narrowing.member.as_deref().and_then(|name| unknown_member(&investigation, name)) {
+        complain(&complaint);
+        return Exit::Trouble;
+    }
     if analysed.is_ok() || format == Format::Json {
         let viewpoint = &Viewpoint { filter: narrowing.into_filter(), ..Viewpoint::default() };
         let export = Export { format, is_filtered: true, is_one_cluster: false, masks_names: !no_mask };

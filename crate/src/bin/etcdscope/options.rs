@@ -22,9 +22,10 @@ Examples:
 Exit codes:
   0  the report was written
   1  a cluster's severity reached --fail-on
-  2  wrong usage, or a file could not be opened or the report written
+  2  wrong usage, an unknown --member, or a file could not be opened or the report written
   3  the input holds no etcd record
-  4  with --fail-on: the severity is lower, but some input could not be read";
+  4  with --fail-on: the severity is lower, but some input could not be read
+  5  memory ran out";
 
 /// Says why etcd was slow, from its logs.
 #[derive(Parser)]
@@ -74,7 +75,7 @@ pub struct Narrowing {
     to: Option<Micros>,
     /// A member's name or id
     #[arg(long)]
-    member: Option<String>,
+    pub member: Option<String>,
     /// What the request did
     #[arg(long, value_parser = PossibleValuesParser::new(Verb::NAMES))]
     operation: Option<String>,

@@ -32,7 +32,14 @@ impl Reader<'_> {
                 Ok(entry) if entry.file_type().is_file() || (entry.depth() == 0 && !entry.file_type().is_dir()) => {
                     self.read_file(entry.path()).map_err(|error| (entry.path(), error.to_string()))
                 }
-                Ok(_) => Ok(()),
+                Ok(entry) if entry.file_type().is_dir() => Ok(()),
+                Ok(entry) => {
+                    self.note(
+                        &entry.path().to_string_lossy(),
+                        Ending::Skipped("it is a pipe, a socket or a device".into()),
+                    );
+                    Ok(())
+                }
                 Err(error) => {
                     error.io_error().map_or(Ok(()), |cause| Err((error.path().unwrap_or(path), cause.to_string())))
                 }
@@ -40,11 +47,15 @@ impl Reader<'_> {
             if let Err((path, error)) = outcome {
                 let path = path.to_string_lossy();
                 crate::complain(&format!("{}: {error}", printable(&path)));
-                let file = self.investigation.store.open(&path);
-                self.investigation.store.close(file, Ending::Partial(format!("it could not be opened: {error}")));
+                self.note(&path, Ending::Partial(format!("it could not be opened: {error}")));
                 self.has_failed = true;
             }
         }
+    }
+
+    fn note(&mut self, path: &str, ending: Ending) {
+        let file = self.investigation.store.open(path);
+        self.investigation.store.close(file, ending);
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<()> {

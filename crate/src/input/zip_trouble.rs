@@ -1,0 +1,36 @@
+//! Says why an entry of a zip cannot be read, and what to do about it.
+
+use std::io;
+
+use zip::result::ZipError;
+
+/// `method` is the number in APPNOTE.TXT, 4.4.5.
+pub fn unsupported_method(method: u16) -> io::Error {
+    let name = match method {
+        9 => "Deflate64",
+        12 => "bzip2",
+        14 => "LZMA",
+        93 => "zstd",
+        95 => "xz",
+        98 => "PPMd",
+        99 => return encrypted(),
+        _ => "an unusual method",
+    };
+    io::Error::new(
+        io::ErrorKind::Unsupported,
+        format!("it is packed with {name}, which is not read: unpack the zip first"),
+    )
+}
+
+fn encrypted() -> io::Error {
+    io::Error::new(io::ErrorKind::Unsupported, "it is encrypted: unpack the zip with its password first")
+}
+
+pub fn explained(error: ZipError) -> io::Error {
+    match error {
+        ZipError::CompressionMethodNotSupported(method) => unsupported_method(method),
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => encrypted(),
+        ZipError::Io(error) => error,
+        _ => io::ErrorKind::InvalidData.into(),
+    }
+}
