@@ -31,6 +31,7 @@ pub struct Explanation {
     /// The other cause that fits, and what would settle it.
     pub open_question: Option<String>,
     pub impact: Vec<String>,
+    /// The cause's first check, then its alternative's, then the rest.
     pub checks: Vec<Check>,
     pub remedy: String,
 }
@@ -93,8 +94,11 @@ impl Scope<'_> {
             Reasoning { scope: *self, episode: &self.cluster.episode(example), diagnosis: finding.diagnosis };
         let guidance = guidance::of(finding.diagnosis.cause);
         let other_check = finding.diagnosis.alternative.and_then(|other| guidance::of(other).checks.first());
-        let extra_check =
-            other_check.filter(|other| guidance.checks.iter().all(|check| check.command != other.command));
+        let extra_check = other_check.filter(|other| guidance.checks[0].command != other.command);
+        let mut checks: Vec<Check> = guidance.checks[..1].iter().chain(extra_check).copied().collect();
+        checks.extend(
+            guidance.checks[1..].iter().filter(|it| extra_check.is_none_or(|other| other.command != it.command)),
+        );
         let schedule = finding.period.map(|period| {
             format!(" It recurs every {}: look for a scheduled job, such as a backup or a scan.", duration(period))
         });
@@ -106,7 +110,7 @@ impl Scope<'_> {
             ruled_out: reasoning.ruled_out(),
             open_question: finding.diagnosis.alternative.map(|other| self.open_question(other)),
             impact: self.impact(finding),
-            checks: guidance.checks.iter().chain(extra_check).copied().collect(),
+            checks,
             remedy: guidance.remedy.to_owned() + &schedule.unwrap_or_default(),
         }
     }

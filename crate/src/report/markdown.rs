@@ -85,9 +85,8 @@ fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
             blocks.push(format!("```text\n{}\n```", lines.join("\n").replace('`', "'")));
         }
         blocks.push(format!("**Impact.** {}", explanation.impact.join(" ")));
-        blocks.extend(
-            explanation.checks.first().map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)),
-        );
+        let checks = explanation.checks.iter().take(if finding.diagnosis.alternative.is_some() { 2 } else { 1 });
+        blocks.extend(checks.map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)));
         blocks.push(format!("**Remedy.** {}", explanation.remedy));
     }
     if findings.len() > FINDINGS_SHOWN {

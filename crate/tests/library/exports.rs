@@ -100,3 +100,13 @@ fn people_get_the_gravest_cluster_first_and_programs_the_oldest() {
     );
     assert_eq!(json(&investigation)["clusters"][0]["id"], "c1");
 }
+
+#[test]
+fn a_ticket_that_leaves_the_cpu_open_has_the_check_that_tells() {
+    let ticket = export(
+        &investigate(&[("etcd.log", start(0, 1, 1) + &read(9000, 400, "/a", AGREEMENT))]),
+        Format::Markdown,
+        true,
+    );
+    assert!(ticket.contains("wal_fsync_duration") && ticket.contains("cfs_throttled_periods_total"), "{ticket}");
+}
