@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use crate::analysis::Analysis;
 use crate::explain;
 use crate::input::{self, Ending, Input, Sink};
-use crate::store::{Batch, FileId, Store, batch};
+use crate::store::{Batch, FileId, Origin, Store, batch};
 use crate::time::Micros;
 
 #[derive(Default)]
@@ -20,7 +20,34 @@ pub struct Investigation {
 impl Investigation {
     /// Reads a file on this thread. With `keep_text`, its raw lines can be had later without the file.
     pub fn read<F: Read + Seek>(&mut self, path: &str, input: Input<F>, keep_text: bool) {
-        input::unpack(path, input, &mut StoreSink { store: &mut self.store, keep_text, file: 0, blocks: 0 });
+        let origin = self.next_origin(path);
+        input::unpack(path, input, &mut StoreSink { store: &mut self.store, origin, keep_text, file: 0, blocks: 0 });
+    }
+
+    /// Records a file that was given and not read.
+    pub fn note_unread(&mut self, path: &str, ending: Ending) {
+        let origin = self.next_origin(path);
+        let file = self.store.open(origin, path);
+        self.store.close(file, ending);
+    }
+
+    fn next_origin(&mut self, path: &str) -> Origin {
+        let origin = Origin(self.store.origins.len() as u32);
+        self.store.name_origin(origin, path);
+        origin
+    }
+
+    /// Takes a file that the user gave, with all that was in it, out of the analysis. Returns whether any cluster is left.
+    pub fn remove(&mut self, origin: Origin, today: Micros) -> bool {
+        self.store.withdraw(|_, file| file.origin == origin);
+        self.analyse_again(today);
+        !self.analysis.clusters.is_empty()
+    }
+
+    fn analyse_again(&mut self, today: Micros) {
+        // The old result goes first, so that the new one can reuse its memory.
+        self.analysis = Analysis::default();
+        self.analysis = Analysis::of(&mut self.store, today);
     }
 
     /// Fails, with a message for the user, if the files read since the last call hold no etcd record.
@@ -28,22 +55,21 @@ impl Investigation {
     pub fn analyse(&mut self, today: Micros) -> Result<(), String> {
         let first = std::mem::replace(&mut self.analysed_files, self.store.files.len());
         if self.store.has_records_since(first) {
-            self.store.files[..first]
-                .iter_mut()
-                .for_each(|file| file.is_withdrawn |= self.analysis.clusters.is_empty());
-            // The old result goes first, so that the new one can reuse its memory.
-            self.analysis = Analysis::default();
-            self.analysis = Analysis::of(&mut self.store, today);
+            let had_none = self.analysis.clusters.is_empty();
+            self.store.withdraw(|id, _| had_none && id < first);
+            self.store.withdraw_superseded();
+            self.analyse_again(today);
             return Ok(());
         }
         let message = explain::caveats::no_records(&self.store.files[first..]);
-        self.store.files[first..].iter_mut().for_each(|file| file.is_withdrawn = !self.analysis.clusters.is_empty());
+        self.store.withdraw(|id, _| id >= first && !self.analysis.clusters.is_empty());
         Err(message)
     }
 }
 
 struct StoreSink<'a> {
     store: &'a mut Store,
+    origin: Origin,
     keep_text: bool,
     file: FileId,
     blocks: u32,
@@ -51,7 +77,7 @@ struct StoreSink<'a> {
 
 impl Sink for StoreSink<'_> {
     fn begin(&mut self, path: &str) {
-        (self.file, self.blocks) = (self.store.open(path), 0);
+        (self.file, self.blocks) = (self.store.open(self.origin, path), 0);
     }
 
     fn block(&mut self, text: &[u8]) {

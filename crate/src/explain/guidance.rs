@@ -88,7 +88,7 @@ pub fn of(cause: Cause) -> Guidance {
                 ROUND_TRIP,
                 Check {
                     command: "sum by (instance, To) (rate(etcd_network_peer_sent_failures_total[5m]))",
-                    limit: "In Prometheus. Failed sends should be zero.",
+                    limit: "In Prometheus. Failed sends should be zero. With none, there is no result.",
                 },
             ],
             "Fix the link between the members, and give peer traffic priority over client traffic. If the distance is real, set the heartbeat interval near the round trip and the election timeout to ten times that, the same on every member.",
@@ -143,7 +143,7 @@ pub fn of(cause: Cause) -> Guidance {
             "a snapshot",
             &[Check {
                 command: "increase(etcd_network_snapshot_send_success[1h])",
-                limit: "In Prometheus. Members should need a snapshot only when they join.",
+                limit: "In Prometheus. Members should need a snapshot only when they join. With none sent, there is no result.",
             }],
             "Take backups from a follower, off-peak. A transfer between members follows from one that fell behind: find out why it did, and keep the database small.",
         ),

@@ -173,7 +173,7 @@ fn is_time(word: &str) -> bool {
     let is_zone =
         (3..=4).contains(&word.len()) && word.ends_with(['T', 'C']) && word.bytes().all(|it| it.is_ascii_uppercase());
     let is_digits = word.bytes().all(|byte| byte.is_ascii_digit() || b"[]:.-+/TZ".contains(&byte));
-    is_zone || (is_digits && word.contains([':', '.', '+']) && !is_name(word))
+    is_zone || (is_digits && word.contains([':', '.', '+']) && !is_name(word.trim_matches([':', '[', ']'])))
 }
 
 /// A word that varies from line to line, or decorates, and names nothing.

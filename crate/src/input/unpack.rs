@@ -35,7 +35,8 @@ pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) 
     }
 }
 
-fn partial(error: &io::Error) -> Ending {
+fn partial(error: io::Error) -> Ending {
+let error = zip_trouble::explained(error);
     Ending::Partial(match error.kind() {
         io::ErrorKind::QuotaExceeded | io::ErrorKind::Unsupported => error.to_string(),
         // A decoder's own words can quote the bytes that it failed on, and those may be anything.
@@ -122,7 +123,7 @@ impl Walk<'_> {
             match outcome {
                 Ok(BLOCK_BYTES) if !self.sink.is_full() => {}
                 Ok(_) => break Ending::Whole,
-                Err(error) => break partial(&error),
+                Err(error) => break partial(error),
             }
         };
         self.sink.end(ending);
@@ -135,7 +136,7 @@ impl Walk<'_> {
 
     fn report_trouble(&mut self, path: &str, outcome: io::Result<()>) {
         if let Err(error) = outcome {
-            self.report(path, partial(&error));
+            self.report(path, partial(error));
         }
     }
 
@@ -196,7 +197,7 @@ impl Walk<'_> {
                 match archive.by_index(index) {
                     Ok(entry) if entry.is_dir() => {}
                     Ok(entry) => self.entry(path, name.as_bytes(), &mut Inflated(entry, self.budget), depth),
-                    Err(error) => self.report(&format!("{path}/{name}"), partial(&zip_trouble::explained(error))),
+                    Err(error) => self.report(&format!("{path}/{name}"), partial(error.into())),
                 }
             }
             return Ok(());

@@ -26,11 +26,11 @@ fn encrypted() -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, "it is encrypted: unpack the zip with its password first")
 }
 
-pub fn explained(error: ZipError) -> io::Error {
-    match error {
-        ZipError::CompressionMethodNotSupported(method) => unsupported_method(method),
-        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => encrypted(),
-        ZipError::Io(error) => error,
-        _ => io::ErrorKind::InvalidData.into(),
+/// The zip library's own words name a method by its number. Any other error is returned as it is.
+pub fn explained(error: io::Error) -> io::Error {
+    match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+        Some(&ZipError::CompressionMethodNotSupported(method)) => unsupported_method(method),
+        Some(ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED)) => encrypted(),
+        _ => error,
     }
 }

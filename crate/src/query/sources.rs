@@ -1,6 +1,6 @@
 //! The Sources view: what was read, and what became of every line.
 
-use super::table::{Block, Cell, Content, RawLine, Room, Table, Tone};
+use super::table::{Action, Block, Cell, Column, Content, RawLine, Room, Table, Tone};
 use crate::Investigation;
 use crate::analysis::Analysis;
 use crate::analysis::tally::{Lines, SourceTally};
@@ -101,6 +101,22 @@ pub fn summary(lines: Lines) -> String {
 }
 
 pub fn table(scope: &Scope, most: usize) -> Table {
+    table_of(scope, &ranked_rows(scope), most)
+}
+
+fn ranked_rows<'a>(scope: &Scope<'a>) -> Vec<SourceRow<'a>> {
+    let mut rows = rows_of(scope.store, scope.analysis);
+    rows.sort_by_key(SourceRow::rank);
+    rows
+}
+
+fn removal(store: &Store, file: &File) -> Cell {
+    let given = &store.origins[&file.origin];
+    let text = if *given == file.path { "Remove".into() } else { format!("Remove all of {}", printable(given)) };
+    Cell::from(text).doing(Action::Remove { origin: file.origin })
+}
+
+fn table_of(scope: &Scope, rows: &[SourceRow], most: usize) -> Table {
     use Content::{Code, Name, Number, Prose, Time};
     let columns = [
         ("Source", Code),
@@ -115,8 +131,6 @@ pub fn table(scope: &Scope, most: usize) -> Table {
         ("Notes", Prose),
     ];
     let mut table = Table::new("Sources", &columns);
-    let mut rows = rows_of(scope.store, scope.analysis);
-    rows.sort_by_key(SourceRow::rank);
     for row in rows.iter().take(most) {
         let members = row
             .tally
@@ -150,8 +164,12 @@ pub fn table(scope: &Scope, most: usize) -> Table {
 }
 
 pub fn view(scope: &Scope, room: Room, reader: &mut TextReader) -> Vec<Block> {
-    let mut blocks = vec![table(scope, room.for_list(SOURCES_SHOWN)).into()];
-    let mut damaged = rows_of(scope.store, scope.analysis);
+    let rows = ranked_rows(scope);
+    let mut table = table_of(scope, &rows, room.for_list(SOURCES_SHOWN));
+    table.columns.insert(1, Column { label: "Unload".into(), content: Content::Name });
+    table.rows.iter_mut().zip(&rows).for_each(|(shown, row)| shown.cells.insert(1, removal(scope.store, row.file)));
+    let mut blocks = vec![table.into()];
+    let mut damaged = rows;
     damaged.retain(|row| row.lines.damaged > 0);
     damaged.sort_by_key(|row| std::cmp::Reverse(row.lines.damaged));
     let (most_files, most_lines) = (room.for_list(DAMAGED_FILES_SHOWN), room.for_list(DAMAGED_LINES_SHOWN));

@@ -8,6 +8,7 @@ use super::filter::Facet;
 use super::incidents::FindingCard;
 use crate::explain::NOT_LOGGED;
 use crate::explain::finding::Evidence;
+use crate::store::Origin;
 use crate::store::rows::RecordId;
 use crate::time::Span;
 use crate::units::counted;
@@ -36,6 +37,7 @@ pub enum Action {
     OpenRequest { index: u32 },
     OpenRecord { id: RecordId },
     OpenCluster { index: usize },
+    Remove { origin: Origin },
     ShowMessage { name: String },
 }
 

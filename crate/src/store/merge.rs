@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::parse;
 use super::parsed::{LocalSource, Rows};
 use super::rows::{Claim, Damage, Kind, Record};
-use super::{Batch, DAMAGE_EXAMPLES, File, FileId, Source, Store, Symbol};
+use super::{Batch, DAMAGE_EXAMPLES, File, FileId, Origin, Source, Store, Symbol};
 use crate::input::Ending;
 use crate::time::SECOND;
 use crate::{limits, units};
@@ -36,8 +36,15 @@ impl File {
 }
 
 impl Store {
-    pub fn open(&mut self, path: &str) -> FileId {
-        self.files.push(File { path: path.into(), reading: Some(Reading::default()), ..File::default() });
+    /// Tells what the user gave as `origin`, unless that is known. An archive is named so before its entries are opened.
+    pub fn name_origin(&mut self, origin: Origin, path: &str) {
+        self.origins.entry(origin).or_insert_with(|| path.into());
+    }
+
+    /// Opens a file that is `origin`, or is inside it.
+    pub fn open(&mut self, origin: Origin, path: &str) -> FileId {
+        self.name_origin(origin, path);
+        self.files.push(File { path: path.into(), origin, reading: Some(Reading::default()), ..File::default() });
         self.files.len() - 1
     }
 

@@ -10,13 +10,16 @@ mod parsed;
 pub mod rows;
 mod strings;
 pub mod text;
+mod withdrawal;
 
 use std::collections::BTreeMap;
 
 pub use batch::Batch;
 use paged::Paged;
 use rows::{Call, Claim, Damage, EventRow, Record, RecordId, Step};
+use serde::{Deserialize, Serialize};
 pub use strings::{Strings, Symbol};
+use tsify::Tsify;
 
 use crate::input::Ending;
 use crate::limits;
@@ -28,17 +31,23 @@ const DAMAGE_EXAMPLES: usize = 100;
 /// An index in [`Store::files`].
 pub type FileId = usize;
 
+/// The number of a file as the user gave it, which may have been an archive of many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+pub struct Origin(pub u32);
+
 /// A dropped file, an archive entry or a paste.
 #[derive(Default)]
 pub struct File {
     pub path: String,
+    /// Shared by the entries of one archive.
+    pub origin: Origin,
     pub ending: Ending,
     pub lines: u32,
     pub damaged_lines: u32,
     pub damage: Vec<Damage>,
     /// Indexes in [`Store::sources`], by section and label.
     pub sources: BTreeMap<(String, String), u16>,
-    /// It was added to earlier input, held nothing, and is left out of every result.
+    /// It is left out of every result: it was removed or given again in full, or it came with nothing of use.
     pub is_withdrawn: bool,
     /// LZ4 blocks by their offset in the decoded text. Empty if the file can be read again.
     kept_text: Vec<(u64, Vec<u8>)>,
@@ -60,6 +69,8 @@ pub struct Source {
 
 pub struct Store {
     pub files: Vec<File>,
+    /// The path of each file as the user gave it.
+    pub origins: BTreeMap<Origin, String>,
     pub sources: Vec<Source>,
     /// The records of one source are in the order of its lines.
     pub records: Paged<Record>,
@@ -83,6 +94,7 @@ impl Store {
     pub fn holding(record_limit: usize) -> Self {
         Self {
             files: Vec::new(),
+            origins: BTreeMap::new(),
             sources: Vec::new(),
             records: Paged::default(),
             calls: Paged::default(),

@@ -1,5 +1,6 @@
 //! What the engine worker does: merge batches, analyse, answer and draw.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use tsify::{Ts, Tsify};
@@ -16,7 +17,7 @@ use crate::query::overview::Overview;
 use crate::query::{Blocks, Chart, Explorer, Inquiry, List, Pointer, Tip, View, Viewpoint, Window};
 use crate::report::Export;
 use crate::store::text::Disk;
-use crate::store::{Batch, FileId};
+use crate::store::{Batch, FileId, Origin};
 use crate::time::{MILLISECOND, Micros};
 
 /// The plain files, whose raw lines are read again when they are shown.
@@ -34,7 +35,8 @@ impl Disk for Files {
 pub struct Engine {
     investigation: Investigation,
     files: Files,
-    explorer: Explorer,
+    /// Taken out for each question, so that one which fails halfway leaves nothing half changed.
+    explorer: Cell<Explorer>,
 }
 
 /// The allocator would grow wasm's memory by a page of rows at a time, and each growth costs a garbage collection.
@@ -43,6 +45,10 @@ fn grow_memory_ahead() {
     const STEP_BYTES: usize = 32 << 20;
     let mut room = Vec::<u8>::new();
     let _ = std::hint::black_box(&mut room).try_reserve_exact(STEP_BYTES);
+}
+
+fn now() -> Micros {
+    js_sys::Date::now() as Micros * MILLISECOND
 }
 
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
@@ -56,12 +62,18 @@ fn answer<T: Tsify + serde::Serialize>(value: Option<T>) -> Answer<T> {
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
+        // A panic and a failed allocation both end in a trap. This makes a panic an ordinary error, so that the page can
+        // tell them apart. Its message could quote a log, so only its place is given.
+        std::panic::set_hook(Box::new(|panic| {
+            wasm_bindgen::throw_str(&panic.location().map_or("a panic".into(), |place| format!("a panic at {place}")))
+        }));
         Self::default()
     }
 
     /// Files are numbered from 0 in the order in which they are opened.
-    pub fn open(&mut self, path: &str, plain_file: Option<Blob>) {
-        let id = self.investigation.store.open(path);
+    pub fn open(&mut self, origin: u32, origin_path: &str, path: &str, plain_file: Option<Blob>) {
+        self.investigation.store.name_origin(Origin(origin), origin_path);
+        let id = self.investigation.store.open(Origin(origin), path);
         self.files.0.extend(plain_file.map(|file| (id, file)));
     }
 
@@ -84,8 +96,14 @@ impl Engine {
 
     /// Returns a message if the new files hold no etcd record.
     pub fn analyse(&mut self) -> Option<String> {
-        self.explorer = Explorer::default();
-        self.investigation.analyse(js_sys::Date::now() as Micros * MILLISECOND).err()
+        self.explorer.take();
+        self.investigation.analyse(now()).err()
+    }
+
+    /// Returns whether any cluster is left.
+    pub fn remove(&mut self, origin: u32) -> bool {
+        self.explorer.take();
+        self.investigation.remove(Origin(origin), now())
     }
 
     /// The index of the cluster to open on.
@@ -95,45 +113,48 @@ impl Engine {
     }
 
     fn ask<T>(
-        &mut self,
+        &self,
         viewpoint: Ts<Viewpoint>,
         question: impl FnOnce(&mut Explorer, &Inquiry) -> T,
     ) -> Result<T, JsError> {
         let inquiry =
             Inquiry { investigation: &self.investigation, disk: &self.files, viewpoint: &viewpoint.to_rust()? };
-        Ok(question(&mut self.explorer, &inquiry))
+        let mut explorer = self.explorer.take();
+        let answer = question(&mut explorer, &inquiry);
+        self.explorer.set(explorer);
+        Ok(answer)
     }
 
-    pub fn search(&mut self, viewpoint: Ts<Viewpoint>, text: &str) -> Result<f64, JsError> {
+    pub fn search(&self, viewpoint: Ts<Viewpoint>, text: &str) -> Result<f64, JsError> {
         self.ask(viewpoint, |explorer, inquiry| explorer.search(inquiry, text))
     }
 
-    pub fn overview(&mut self, viewpoint: Ts<Viewpoint>) -> Answer<Overview> {
+    pub fn overview(&self, viewpoint: Ts<Viewpoint>) -> Answer<Overview> {
         answer(self.ask(viewpoint, |explorer, inquiry| explorer.overview(inquiry))?)
     }
 
-    pub fn view(&mut self, viewpoint: Ts<Viewpoint>, view: Ts<View>) -> Answer<Blocks> {
+    pub fn view(&self, viewpoint: Ts<Viewpoint>, view: Ts<View>) -> Answer<Blocks> {
         let view = view.to_rust()?;
         answer(self.ask(viewpoint, |explorer, inquiry| explorer.view(inquiry, &view))?)
     }
 
-    pub fn window(&mut self, viewpoint: Ts<Viewpoint>, list: Ts<List>, offset: usize, count: usize) -> Answer<Window> {
+    pub fn window(&self, viewpoint: Ts<Viewpoint>, list: Ts<List>, offset: usize, count: usize) -> Answer<Window> {
         let list = list.to_rust()?;
         answer(self.ask(viewpoint, |explorer, inquiry| explorer.window(inquiry, &list, offset, count))?)
     }
 
-    pub fn hover(&mut self, viewpoint: Ts<Viewpoint>, pointer: Ts<Pointer>) -> Answer<Tip> {
+    pub fn hover(&self, viewpoint: Ts<Viewpoint>, pointer: Ts<Pointer>) -> Answer<Tip> {
         let pointer = pointer.to_rust()?;
         answer(self.ask(viewpoint, |explorer, inquiry| explorer.hover(inquiry, &pointer))?)
     }
 
-    pub fn export(&mut self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Answer<Masked> {
+    pub fn export(&self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Answer<Masked> {
         let export = export.to_rust()?;
         answer(Some(self.ask(viewpoint, |explorer, inquiry| explorer.export(inquiry, &export))?))
     }
 
     fn figure(
-        &mut self,
+        &self,
         viewpoint: Ts<Viewpoint>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,
@@ -145,7 +166,7 @@ impl Engine {
     }
 
     pub fn draw(
-        &mut self,
+        &self,
         viewpoint: Ts<Viewpoint>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,
@@ -160,7 +181,7 @@ impl Engine {
     }
 
     pub fn svg(
-        &mut self,
+        &self,
         viewpoint: Ts<Viewpoint>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,

@@ -111,3 +111,32 @@ fn an_empty_file_is_named_as_such() {
         assert_eq!(report(bytes)["sources"][0]["notes"], json!(["Skipped: it is empty."]));
     }
 }
+
+#[test]
+fn a_partial_file_is_forgotten_once_it_is_given_whole_and_not_before() {
+    let [log, other] = ["samples/slow-disk/m1.log", "samples/quiet/m1.log"].map(fixture_text);
+    let (packed, archive) = (gzip(&log), tar(&[("a", log.as_bytes()), ("b", other.as_bytes())]));
+    let cut = |bytes: &[u8]| bytes[..bytes.len() / 2].to_vec();
+    for (partial, name, again, is_complete) in [
+        (cut(&packed), "given", packed.clone(), true),
+        (cut(&packed), "copy", log.clone().into_bytes(), true),
+        (cut(&packed), "given", other.clone().into_bytes(), false),
+        (cut(&archive), "given", archive.clone(), true),
+        (cut(&archive), "one entry", log.clone().into_bytes(), false),
+    ] {
+        let report = report_of(&[("given", partial), (name, again)]);
+        assert_eq!(report["clusters"][0]["verdict"]["complete"], is_complete, "{name}");
+    }
+}
+
+#[test]
+fn removing_a_file_gives_the_result_without_it() {
+    let (kept, archive) = (
+        ("a.log", fixture_text("samples/slow-disk/m1.log").into_bytes()),
+        tar(&[("b", b"x\n"), ("c", &gzip(fixture_text("samples/quiet/m1.log")))]),
+    );
+    let mut investigation = investigate(&[kept.clone(), ("mistake.tar", archive)]);
+    assert!(investigation.remove(etcdscope::store::Origin(1), TODAY));
+    assert!(json(&investigation) == report_of(&[kept]));
+    assert!(!investigation.remove(etcdscope::store::Origin(0), TODAY));
+}

@@ -4,8 +4,8 @@ use etcdscope::format::json::Object;
 use etcdscope::format::scan;
 use etcdscope::input::Ending;
 use etcdscope::report::Format;
-use etcdscope::store::Batch;
 use etcdscope::store::rows::Record;
+use etcdscope::store::{Batch, Origin};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -33,7 +33,8 @@ fn forms() -> Vec<String> {
 /// As the page reads: blocks go round `workers` parsers, and the last parser's batches arrive first.
 fn read_in_blocks(files: &[(String, Vec<u8>)], block_bytes: usize, workers: usize) -> Investigation {
     let mut investigation = Investigation::default();
-    let ids: Vec<_> = files.iter().map(|(path, _)| investigation.store.open(path)).collect();
+    let ids: Vec<_> =
+        (0..).zip(files).map(|(number, (path, _))| investigation.store.open(Origin(number), path)).collect();
     let blocks = files.iter().zip(&ids).flat_map(|((_, bytes), &id)| {
         (0..).zip(bytes.chunks(block_bytes)).map(move |(index, block)| (id, index, block))
     });

@@ -8,7 +8,7 @@ use etcdscope::store::Batch;
 libfuzzer_sys::fuzz_target!(|message: &str| {
     let line = format!("2020-01-01 00:00:00.000000 W | etcdserver: {}", message.replace('\n', " "));
     let mut investigation = Investigation::default();
-    let file = investigation.store.open("etcd.log");
+    let file = investigation.store.open(Default::default(), "etcd.log");
     investigation.store.add(file, 0, Batch::parse(line.as_bytes()));
     investigation.store.close(file, Ending::Whole);
     let _ = investigation.analyse(0);

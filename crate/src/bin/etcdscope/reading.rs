@@ -34,7 +34,7 @@ impl Reader<'_> {
                 }
                 Ok(entry) if entry.file_type().is_dir() => Ok(()),
                 Ok(entry) => {
-                    self.note(
+                    self.investigation.note_unread(
                         &entry.path().to_string_lossy(),
                         Ending::Skipped("it is a pipe, a socket or a device".into()),
                     );
@@ -47,15 +47,10 @@ impl Reader<'_> {
             if let Err((path, error)) = outcome {
                 let path = path.to_string_lossy();
                 crate::complain(&format!("{}: {error}", printable(&path)));
-                self.note(&path, Ending::Partial(format!("it could not be opened: {error}")));
+                self.investigation.note_unread(&path, Ending::Partial(format!("it could not be opened: {error}")));
                 self.has_failed = true;
             }
         }
-    }
-
-    fn note(&mut self, path: &str, ending: Ending) {
-        let file = self.investigation.store.open(path);
-        self.investigation.store.close(file, ending);
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<()> {
