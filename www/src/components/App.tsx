@@ -1,10 +1,11 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { isDragging } from "../loading/intake.ts";
-import { cancel, engine, failure, type Progress, progress } from "../loading/load.ts";
+import { cancel, dismissNotice, engine, type LoadState, loadState } from "../loading/load.ts";
 import { unanswered, useAnswer } from "../state/answer.ts";
 import { dialog, isPlotted } from "../state/view.ts";
 import { ExportDialog } from "./ExportDialog.tsx";
+import { Failure } from "./Failure.tsx";
 import { Header } from "./Header.tsx";
 import { Investigation } from "./Investigation.tsx";
 import { KeysDialog } from "./KeysDialog.tsx";
@@ -13,54 +14,50 @@ import { Welcome } from "./Welcome.tsx";
 
 const isBusy = computed(() => unanswered.value > 0);
 
-function ProgressPanel({ bytesRead, bytes, isAnalysing }: Progress): JSX.Element {
+function Progress({ load }: { load: Extract<LoadState, { phase: "reading" | "analysing" }> }): JSX.Element {
   const megabytes = (amount: number): string => Math.round(amount / 1e6).toLocaleString("en");
-  const amounts = bytes < 2e6 ? "" : ` ${megabytes(bytesRead)} of ${megabytes(bytes)} MB`;
+  const reading = load.phase === "reading" ? load : undefined;
+  const amounts =
+    reading && reading.bytes >= 2e6 ? ` ${megabytes(reading.bytesRead)} of ${megabytes(reading.bytes)} MB` : "";
   return (
     <section class="progress">
-      <p role="status">{isAnalysing ? "Analysing…" : `Reading${amounts}…`}</p>
-      <progress aria-label="Reading" value={bytesRead} max={bytes || 1} />
-      <button type="button" onClick={cancel} disabled={isAnalysing}>
+      <p role="status">{reading ? `Reading${amounts}…` : "Analysing…"}</p>
+      <progress aria-label="Reading" value={reading?.bytesRead ?? 1} max={reading?.bytes || 1} />
+      <button type="button" onClick={cancel}>
         Cancel
       </button>
-      <p class="muted">Cancel keeps what has been read.</p>
+      <p class="muted">
+        {reading ? "Cancel keeps what has been read." : "Cancel goes back to what was loaded before."}
+      </p>
     </section>
   );
 }
 
-function Failure({ message }: { message: string }): JSX.Element {
+function Notice({ text }: { text: string }): JSX.Element {
   return (
     <div class="failure" role="alert">
       <p>
-        <Prose text={message} /> {engine.value && "What was loaded before is unchanged."}
+        <Prose text={text} />
       </p>
-      <button
-        type="button"
-        onClick={() => {
-          failure.value = undefined;
-        }}
-      >
+      <button type="button" onClick={dismissNotice}>
         Dismiss
       </button>
     </div>
   );
 }
 
-function state(): "empty" | "reading" | "ready" | "failed" {
-  if (progress.value) return "reading";
-  if (engine.value) return isPlotted.value ? "ready" : "reading";
-  return failure.value ? "failed" : "empty";
-}
-
 export function App(): JSX.Element {
-  const overview = useAnswer("overview", engine.value && []);
+  const load = loadState.value;
+  const { value: overview, failure } = useAnswer("overview", engine.value && []);
+  const isComing = load.phase === "analysing" || (load.phase === "ready" && !isPlotted.value && !failure);
   return (
     <>
       <Header overview={overview} />
-      <main data-state={state()} data-busy={isBusy}>
-        {failure.value && <Failure message={failure.value} />}
-        {progress.value && <ProgressPanel {...progress.value} />}
-        {!progress.value && !engine.value && <Welcome />}
+      <main data-state={isComing ? "reading" : load.phase} data-busy={isBusy}>
+        {"notice" in load && load.notice && <Notice text={load.notice} />}
+        {(load.phase === "reading" || load.phase === "analysing") && <Progress load={load} />}
+        {(load.phase === "empty" || load.phase === "failed") && <Welcome />}
+        <Failure what="The verdict" reason={failure} />
         {overview && <Investigation overview={overview} />}
       </main>
       {dialog.value === "keys" && <KeysDialog />}

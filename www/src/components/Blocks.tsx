@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import type { Block, View } from "../../wasm/etcdscope.js";
 import { useAnswer } from "../state/answer.ts";
 import { ChartFigure } from "./ChartFigure.tsx";
-import { CellContent, DataTable, type Sorting } from "./DataTable.tsx";
+import { CellContent, DataTable, Rest, type Sorting } from "./DataTable.tsx";
+import { Failure } from "./Failure.tsx";
 import { EvidenceList, Finding } from "./Finding.tsx";
 import { Prose } from "./Prose.tsx";
 
@@ -28,6 +29,8 @@ function BlockContent({
           <Prose text={block.text} />
         </p>
       );
+    case "rest":
+      return <Rest text={block.text} />;
     case "facts":
       return (
         <dl class="facts">
@@ -70,9 +73,10 @@ function BlockContent({
 }
 
 export function Blocks({ view, sorting }: { view: View; sorting?: Sorting }): JSX.Element {
-  const blocks = useAnswer("view", [view]) ?? [];
+  const { value: blocks = [], failure } = useAnswer("view", [view]);
   return (
     <div class="blocks">
+      <Failure what="This view" reason={failure} />
       {blocks.map((block, index) => (
         <BlockContent key={index} block={block} isFirst={index === 0} sorting={sorting} />
       ))}

@@ -1,28 +1,35 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Chart, Frame, Surface } from "../../wasm/etcdscope.js";
 import { engine } from "../loading/load.ts";
 import { save } from "../save.ts";
 import { useAnswer } from "../state/answer.ts";
 import { useSize } from "../state/size.ts";
 import { viewpoint } from "../state/view.ts";
-import { ignoreStop } from "../workers/engine-client.ts";
+import { reasonOf } from "../workers/engine-client.ts";
+import { Failure } from "./Failure.tsx";
 
 const EXPORTED = { width: 1200, height: 480, pixel_ratio: 2, stands_alone: true };
 
 async function savePicture(chart: Chart, format: "png" | "svg"): Promise<void> {
-  const surface: Surface = { ...EXPORTED, theme: viewpoint.value.theme };
-  const name = `etcdscope-${chart.chart.replaceAll("_", "-")}.${format}`;
-  if (format === "svg") {
-    const svg = await engine.value?.call("svg", viewpoint.value, chart, surface);
-    if (svg) save(name, new Blob([svg], { type: "image/svg+xml" }));
-    return;
-  }
+  const asked = viewpoint.value;
+  const surface: Surface = { ...EXPORTED, theme: asked.theme };
+  const picture = await (format === "svg" ? svgOf : pngOf)(chart, surface);
+  // A picture of another filter than the one now on screen is not saved.
+  if (picture && asked === viewpoint.value) save(`etcdscope-${chart.chart.replaceAll("_", "-")}.${format}`, picture);
+}
+
+async function svgOf(chart: Chart, surface: Surface): Promise<Blob | undefined> {
+  const svg = await engine.value?.call("svg", viewpoint.value, chart, surface);
+  return svg ? new Blob([svg], { type: "image/svg+xml" }) : undefined;
+}
+
+async function pngOf(chart: Chart, surface: Surface): Promise<Blob | undefined> {
   const bitmap = (await engine.value?.call("picture", viewpoint.value, chart, surface))?.bitmap;
-  if (!bitmap) return;
+  if (!bitmap) return undefined;
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
-  save(name, await canvas.convertToBlob());
+  return canvas.convertToBlob();
 }
 
 /** A label that begins with its own symbol needs no swatch. */
@@ -48,9 +55,11 @@ interface Props {
   height: string;
   /** What lies over the canvas, once it has been drawn. */
   overlay?: (frame: Frame) => ComponentChildren;
+  /** Called once it has been drawn, or has failed. */
+  onSettled?: () => void;
 }
 
-export function ChartFigure({ chart, height, overlay }: Props): JSX.Element {
+export function ChartFigure({ chart, height, overlay, onSettled }: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(box);
@@ -61,8 +70,13 @@ export function ChartFigure({ chart, height, overlay }: Props): JSX.Element {
     theme: viewpoint.value.theme,
     stands_alone: false,
   };
-  const picture = useAnswer("picture", surface && [chart, surface]);
+  const { value: picture, failure } = useAnswer("picture", surface && [chart, surface]);
   const frame = picture?.frame;
+  const [saveFailure, setSaveFailure] = useState<string>();
+  const isSettled = Boolean(picture ?? failure);
+  useLayoutEffect(() => {
+    if (isSettled) onSettled?.();
+  }, [isSettled, onSettled]);
 
   useLayoutEffect(() => {
     if (!picture || !canvas.current) return;
@@ -88,15 +102,22 @@ export function ChartFigure({ chart, height, overlay }: Props): JSX.Element {
               class="link"
               key={format}
               aria-label={`Save this chart as ${format.toUpperCase()}`}
-              onClick={() => savePicture(chart, format).catch(ignoreStop)}
+              onClick={() => savePicture(chart, format).catch((error) => setSaveFailure(reasonOf(error)))}
             >
               {format.toUpperCase()}
             </button>
           ))}
         </span>
       </figcaption>
+      <Failure what="This chart" reason={failure} />
+      <Failure what="Saving" reason={saveFailure} />
       <div class="plot" ref={box} style={{ height }}>
-        <canvas ref={canvas} role="img" aria-label={frame ? `${frame.title}. ${frame.summary}` : "Drawing"} />
+        <canvas
+          ref={canvas}
+          hidden={failure !== undefined}
+          role="img"
+          aria-label={frame ? `${frame.title}. ${frame.summary}` : "Drawing"}
+        />
         {frame && overlay?.(frame)}
       </div>
     </figure>

@@ -1,7 +1,8 @@
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Action, Cell, Column, Order, Row, Table } from "../../wasm/etcdscope.js";
-import { act, details } from "../state/view.ts";
+import { act } from "../state/actions.ts";
+import { details, room } from "../state/view.ts";
 import { Prose } from "./Prose.tsx";
 
 export interface Sorting {
@@ -100,6 +101,18 @@ export function BodyRow({ row: { cells, action }, columns }: { row: Row; columns
   );
 }
 
+/** Says what a list leaves out, and offers it. */
+export function Rest({ text }: { text: string }): JSX.Element {
+  return (
+    <p class="muted">
+      {text}{" "}
+      <button type="button" class="link" onClick={() => room.value++}>
+        Show more
+      </button>
+    </p>
+  );
+}
+
 export function DataTable({ table, sorting }: { table: Table; sorting?: Sorting }): JSX.Element {
   return (
     <section class="table">
@@ -122,6 +135,7 @@ export function DataTable({ table, sorting }: { table: Table; sorting?: Sorting 
           </table>
         </div>
       )}
+      {table.rest && <Rest text={table.rest} />}
     </section>
   );
 }

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Export, Format, Overview } from "../../wasm/etcdscope.js";
+import { useRef, useState } from "preact/hooks";
+import type { Export, Format, Overview, StandIn } from "../../wasm/etcdscope.js";
 import { engine } from "../loading/load.ts";
 import { save } from "../save.ts";
 import { useAnswer } from "../state/answer.ts";
 import { viewpoint } from "../state/view.ts";
-import { ignoreStop } from "../workers/engine-client.ts";
+import { reasonOf } from "../workers/engine-client.ts";
 import { CopyButton } from "./Command.tsx";
 import { Dialog } from "./Dialog.tsx";
+import { Failure } from "./Failure.tsx";
 
 const DOWNLOADS: [Format, string, string][] = [
   ["json", "Download JSON", "etcdscope-report.json"],
@@ -32,22 +33,51 @@ function Check({
   );
 }
 
+function Key({ standIns }: { standIns: StandIn[] }): JSX.Element {
+  return (
+    <details class="key">
+      <summary>
+        What the stand-ins mean <span class="muted">For you alone: it is not copied or saved with the ticket.</span>
+      </summary>
+      <dl class="facts">
+        {standIns.map(({ stand_in, name }) => (
+          <div key={stand_in}>
+            <dt>{stand_in}</dt>
+            <dd>
+              <code>{name}</code>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </details>
+  );
+}
+
 export function ExportDialog({ overview }: { overview: Overview }): JSX.Element {
   const [isFiltered, setFiltered] = useState(false);
   const [masksNames, setMasksNames] = useState(true);
-  const [isSaving, setSaving] = useState(false);
+  const [status, setStatus] = useState("");
   const options = (format: Format): Export => ({
     format,
     is_filtered: isFiltered,
     is_one_cluster: isFiltered,
     masks_names: masksNames,
   });
-  const ticket = useAnswer("export", [options("markdown")]);
+  const answer = useAnswer("export", [options("markdown")]);
+  // Nothing that was made with other options than those on screen may be shown, copied or saved.
+  const ticket = answer.isCurrent ? answer.value : undefined;
+  const onScreen = useRef("");
+  onScreen.current = JSON.stringify([viewpoint.value.filter, options("markdown")]);
   const download = async (format: Format, name: string): Promise<void> => {
-    setSaving(true);
-    const blob = await engine.value?.call("exportBlob", viewpoint.value, options(format)).catch(ignoreStop);
-    setSaving(false);
-    if (blob) save(name, blob);
+    const asked = onScreen.current;
+    setStatus("Writing…");
+    try {
+      const blob = await engine.value?.call("exportBlob", viewpoint.value, options(format));
+      if (blob && asked === onScreen.current) save(name, blob);
+      setStatus(asked === onScreen.current ? "" : "Not saved, because the options changed meanwhile.");
+    } catch (error) {
+      setStatus(`Not saved: ${reasonOf(error) ?? "the logs were unloaded"}.`);
+    }
   };
   const narrowing = [
     ...(overview.clusters.length > 1 ? ["this cluster"] : []),
@@ -67,7 +97,7 @@ export function ExportDialog({ overview }: { overview: Overview }): JSX.Element 
       )}
       <h3>Ticket</h3>
       <div class="controls">
-        <CopyButton text={ticket} label="Copy ticket" isPrimary />
+        <CopyButton text={ticket?.text} label="Copy ticket" isPrimary />
         <button type="button" onClick={() => download("markdown", "etcdscope-ticket.md")}>
           Download Markdown
         </button>
@@ -75,8 +105,10 @@ export function ExportDialog({ overview }: { overview: Overview }): JSX.Element 
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the preview must be scrollable by keyboard. */}
       <pre class="preview" tabIndex={0}>
-        {ticket}
+        {ticket?.text}
       </pre>
+      <Failure what="The ticket" reason={answer.failure} />
+      {ticket && ticket.key.length > 0 && <Key standIns={ticket.key} />}
       <h3>Full report and data</h3>
       <div class="controls">
         {DOWNLOADS.map(([format, label, name]) => (
@@ -85,7 +117,7 @@ export function ExportDialog({ overview }: { overview: Overview }): JSX.Element 
           </button>
         ))}
         <span class="muted" role="status">
-          {isSaving && "Writing…"}
+          {status}
         </span>
       </div>
       <p class="muted">

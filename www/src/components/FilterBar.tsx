@@ -5,12 +5,14 @@ import { engine } from "../loading/load.ts";
 import { changeFilter, filter, setFilter } from "../state/filter.ts";
 import { SEARCH_FIELD_ID } from "../state/keys.ts";
 import { viewpoint } from "../state/view.ts";
-import { ignoreStop } from "../workers/engine-client.ts";
+import { reasonOf } from "../workers/engine-client.ts";
+import { Failure } from "./Failure.tsx";
 
 /** The filter takes the text only when the search has finished, so cancelling leaves every view as it was. */
 function Search(): JSX.Element {
   const [text, setText] = useState("");
   const [searched, setSearched] = useState<number>();
+  const [failure, setFailure] = useState<string>();
   const latest = useRef(0);
   const stop = (): void => {
     latest.current++;
@@ -24,9 +26,15 @@ function Search(): JSX.Element {
   );
   const search = async (): Promise<void> => {
     const own = ++latest.current;
+    setFailure(undefined);
     for (let share = 0; text && share < 1; ) {
       setSearched(share);
-      share = (await engine.value?.call("search", viewpoint.value, text).catch(ignoreStop)) ?? 1;
+      try {
+        share = (await engine.value?.call("search", viewpoint.value, text)) ?? 1;
+      } catch (error) {
+        setFailure(reasonOf(error));
+        stop();
+      }
       if (latest.current !== own) return;
     }
     stop();
@@ -46,6 +54,7 @@ function Search(): JSX.Element {
         onInput={({ currentTarget }) => setText(currentTarget.value)}
         onKeyDown={({ key }) => (key === "Enter" ? search() : key === "Escape" && stop())}
       />
+      <Failure what="The search" reason={failure} />
       {searched !== undefined && (
         <span class="searching">
           <progress aria-label="Searching" value={searched} />

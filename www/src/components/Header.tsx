@@ -69,9 +69,9 @@ export function Header({ overview }: { overview: Overview | undefined }): JSX.El
         <select
           aria-label="Cluster"
           value={filter.value.cluster}
-          onChange={({ currentTarget }) => setFilter({ cluster: currentTarget.selectedIndex })}
+          onChange={({ currentTarget }) => setFilter({ cluster: Number(currentTarget.value) })}
         >
-          {overview.clusters.map((name, index) => (
+          {overview.clusters.map(([index, name]) => (
             <option key={name} value={index}>
               {name}
             </option>

@@ -5,6 +5,7 @@ import { useSize } from "../state/size.ts";
 import { details, isPlotted, tab } from "../state/view.ts";
 import { extent } from "../state/zoom.ts";
 import { Details } from "./Details.tsx";
+import { Contained } from "./Failure.tsx";
 import { FilterBar } from "./FilterBar.tsx";
 import { PANEL_ID, Tabs, tabId } from "./Tabs.tsx";
 import { Timeline } from "./Timeline.tsx";
@@ -28,7 +29,11 @@ export function Investigation({ overview }: { overview: Overview }): JSX.Element
       <div class="panes">
         <section class="view" id={PANEL_ID} role="tabpanel" aria-labelledby={tabId(tab.value)}>
           {/* The engine answers in order, and the verdict and the plot must come first. */}
-          {isPlotted.value && <OpenView key={tab.value} overview={overview} />}
+          {isPlotted.value && (
+            <Contained key={tab.value} what="This view">
+              <OpenView overview={overview} />
+            </Contained>
+          )}
         </section>
         {details.value && <Details view={details.value} />}
       </div>

@@ -3,11 +3,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { List } from "../../wasm/etcdscope.js";
+import { act } from "../state/actions.ts";
 import { useAnswer } from "../state/answer.ts";
 import { filter } from "../state/filter.ts";
 import { useSize } from "../state/size.ts";
-import { act } from "../state/view.ts";
 import { BodyRow, Head, type Sorting } from "./DataTable.tsx";
+import { Failure } from "./Failure.tsx";
 
 /** In CSS pixels, as in the style sheet. */
 const ROW_HEIGHT = 26;
@@ -25,7 +26,7 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
   const inSight = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
   const first = Math.floor(position);
   const offset = Math.max(0, Math.floor(first / FETCH_STEP) - 1) * FETCH_STEP;
-  const answer = useAnswer("window", height ? [list, offset, inSight + 3 * FETCH_STEP] : undefined);
+  const { value: answer, failure } = useAnswer("window", height ? [list, offset, inSight + 3 * FETCH_STEP] : undefined);
   const total = answer?.total ?? 0;
   const lastPosition = Math.max(0, total - inSight);
   const track = Math.min(lastPosition * ROW_HEIGHT, TALLEST_TRACK);
@@ -72,6 +73,7 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
   const rows = answer?.table.rows.slice(from, from + inSight + 1) ?? [];
   return (
     <section class={`long ${list.list}`}>
+      <Failure what="This list" reason={failure} />
       <p class="muted">
         {answer &&
           (total

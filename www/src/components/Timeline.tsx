@@ -1,10 +1,11 @@
 import type { JSX, TargetedPointerEvent, TargetedWheelEvent } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Geometry } from "../../wasm/etcdscope.js";
 import { engine } from "../loading/load.ts";
+import { act } from "../state/actions.ts";
 import { useAnswer } from "../state/answer.ts";
 import { changeFilter } from "../state/filter.ts";
-import { act, isPlotted, viewpoint } from "../state/view.ts";
+import { isPlotted, viewpoint } from "../state/view.ts";
 import { moveTime, selectTime } from "../state/zoom.ts";
 import { ignoreStop } from "../workers/engine-client.ts";
 import { ChartFigure } from "./ChartFigure.tsx";
@@ -30,10 +31,10 @@ function pointOf(event: TargetedPointerEvent<HTMLElement> | TargetedWheelEvent<H
 function Gestures({ geometry }: { geometry: Geometry }): JSX.Element {
   const [pointer, setPointer] = useState<Point>();
   const [dragStart, setDragStart] = useState<number>();
-  const tip = useAnswer("hover", pointer && dragStart === undefined ? [{ ...pointer, geometry }] : undefined);
-  useLayoutEffect(() => {
-    isPlotted.value = true;
-  }, []);
+  const { value: tip } = useAnswer(
+    "hover",
+    pointer && dragStart === undefined ? [{ ...pointer, geometry }] : undefined,
+  );
 
   const fraction = (x: number): number => Math.min(Math.max((x - geometry.left) / geometry.width, 0), 1);
   const timeAt = (x: number): number => geometry.x_from + fraction(x) * (geometry.x_to - geometry.x_from);
@@ -95,12 +96,17 @@ function Gestures({ geometry }: { geometry: Geometry }): JSX.Element {
   );
 }
 
+function markPlotted(): void {
+  isPlotted.value = true;
+}
+
 export function Timeline({ members }: { members: number }): JSX.Element {
   const height = `calc(var(--plot-height) + ${Math.min(members, MOST_LANES) * LANE_HEIGHT}px)`;
   return (
     <ChartFigure
       chart={{ chart: "timeline" }}
       height={height}
+      onSettled={markPlotted}
       overlay={({ geometry }) => <Gestures geometry={geometry} />}
     />
   );

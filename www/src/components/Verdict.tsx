@@ -27,11 +27,37 @@ function Caveats({ caveats }: { caveats: string[] }): JSX.Element {
   );
 }
 
+function Others({ overview, summary }: { overview: Overview; summary: string }): JSX.Element {
+  const [gravest] = overview.clusters[0] ?? [0];
+  return (
+    <p class="others">
+      <Prose text={summary} />{" "}
+      {filter.value.cluster !== gravest && (
+        <>
+          <button type="button" class="link" onClick={() => setFilter({ cluster: gravest })}>
+            Open the gravest ▸
+          </button>{" "}
+        </>
+      )}
+      <button
+        type="button"
+        class="link"
+        onClick={() => {
+          tab.value = "Compare";
+        }}
+      >
+        Compare them ▸
+      </button>
+    </p>
+  );
+}
+
 export function Verdict({ overview }: { overview: Overview }): JSX.Element {
   const { severity, caveats } = overview;
   const quietLabel = overview.is_complete ? "quiet" : "unclear";
   return (
     <section class={`verdict ${severity}`} aria-label="Verdict">
+      {overview.summary && <Others overview={overview} summary={overview.summary} />}
       <h2>
         <span class={`badge ${severity}`}>{severity === "none" ? quietLabel : severity}</span>{" "}
         <Prose text={overview.headline} />

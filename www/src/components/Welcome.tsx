@@ -30,8 +30,13 @@ export function Welcome(): JSX.Element {
         Take every member's, for the same period: the member at fault is often not the one that suffers.
       </p>
       <Command label="Kubernetes" text="kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 > etcd.log" />
-      <Command label="Kubernetes, from before the last restart: a crash is only in these" text="kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 --previous --ignore-errors > etcd-previous.log" />
-<Command label="systemd, on each host (for k3s, use -u k3s)" text="sudo journalctl -u etcd -o short-iso-precise --no-pager > etcd-$(hostname).log"
+      <Command
+        label="Kubernetes, from before the last restart: a crash is only in these"
+        text="kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 --previous --ignore-errors > etcd-previous.log"
+      />
+      <Command
+        label="systemd, on each host (for k3s, use -u k3s)"
+        text="sudo journalctl -u etcd -o short-iso-precise --no-pager > etcd-$(hostname).log"
       />
       <h3>Or try a sample</h3>
       <p class="muted">These are recordings of real etcd with injected faults.</p>

@@ -1,34 +1,49 @@
-// The life of an investigation: loading files, cancelling, starting again, and recovering from a dead engine.
-import { batch, signal } from "@preact/signals";
+// The life of an investigation, as one state machine:
+//
+//   empty ─ load → reading → analysing → ready ─ load, remove → reading, analysing …
+//                      └──────────┴→ failed, or back to what was loaded before
+import { batch, computed, signal } from "@preact/signals";
 import { resetView } from "../state/view.ts";
 import { EngineClient, EngineStopped } from "../workers/engine-client.ts";
+import type { Fault } from "../workers/protocol.ts";
 import { spawn } from "../workers/spawn.ts";
-import { type Dropped, Reading } from "./reading.ts";
+import { type Dropped, type Given, Reading } from "./reading.ts";
 
 /** The engine merges on one thread, and more parsers than this would only wait for it. */
 const MOST_PARSERS = 6;
 /** Painting at every batch would take a tenth of two cores. */
 const PROGRESS_INTERVAL_MS = 250;
 
-export interface Progress {
-  bytesRead: number;
-  bytes: number;
-  isAnalysing: boolean;
+/** `notice` is prose that says why the last input gave nothing. */
+export type LoadState =
+  | { phase: "empty" }
+  | { phase: "reading"; bytesRead: number; bytes: number }
+  | { phase: "analysing" }
+  | { phase: "ready"; engine: EngineClient; notice?: string }
+  | { phase: "failed"; notice: string };
+
+/** One pass of reading and analysing. */
+interface Attempt {
+  files: Given[];
+  /** Set on a second try after memory ran out. */
+  mostBytes?: number;
+  /** Set when it only brings back what was loaded before: why that became necessary, if the user must be told. */
+  restores?: { notice?: string };
 }
 
+export const loadState = signal<LoadState>({ phase: "empty" });
 /** Set while the engine holds an analysis that may be asked about. */
-export const engine = signal<EngineClient | undefined>();
-export const progress = signal<Progress | undefined>();
-/** Prose that says why some input gave nothing. */
-export const failure = signal<string | undefined>();
+export const engine = computed(() => (loadState.value.phase === "ready" ? loadState.value.engine : undefined));
 
 let client: Promise<EngineClient> | undefined;
 let parsers: Promise<Worker[]> | undefined;
-let reading: Reading | undefined;
-/** The files behind the engine's analysis, and how much of them was read. */
-let held: { files: Dropped[]; bytes: number } = { files: [], bytes: 0 };
-let loads: Promise<void> = Promise.resolve();
-let isRecovering = false;
+/** The files behind the engine's analysis. */
+let held: Given[] = [];
+let underWay: { attempt: Attempt; reading?: Reading } | undefined;
+let queue: Promise<void> = Promise.resolve();
+let filesGiven = 0;
+
+const sizeOf = (files: Given[]): number => files.reduce((sum, { blob }) => sum + (blob?.size ?? 0), 0);
 
 function startEngine(): Promise<EngineClient> {
   client ??= spawn("engine").then((worker) => new EngineClient(worker, recover));
@@ -46,86 +61,124 @@ export function warmUp(): void {
   Promise.all([startEngine(), startParsers()]).catch(() => undefined);
 }
 
-/** Adds files to what is loaded, after any that are still being read. */
-export function load(files: Dropped[], mostBytes: number = Number.POSITIVE_INFINITY): void {
-  loads = loads
-    .then(() => read(files, mostBytes))
-    .catch((error: unknown) => {
-      if (error instanceof EngineStopped) return;
-      fail("This browser could not start etcdscope. It needs WebAssembly with SIMD, and workers.");
-    });
+/** Whether leaving the page would lose anything but a sample. */
+export function holdsOwnFiles(): boolean {
+  return [...held, ...(underWay?.attempt.files ?? [])].some(({ isSample }) => !isSample);
 }
 
-async function read(files: Dropped[], mostBytes: number): Promise<void> {
-  const before = { held, engine: engine.value };
-  const bytes = files.reduce((sum, { blob }) => sum + (blob?.size ?? 0), 0);
-  batch(() => {
-    engine.value = undefined;
-    failure.value = undefined;
-    progress.value = { bytesRead: 0, bytes, isAnalysing: false };
-  });
-  const [target, workers] = await Promise.all([startEngine(), startParsers()]);
-  parsers = undefined;
-  held = { files: [...held.files, ...files], bytes: held.bytes };
-  let shownAt = performance.now();
-  const current: Reading = new Reading(target, workers, files, () => {
-    held.bytes = before.held.bytes + current.bytesRead;
-    if (performance.now() - shownAt > PROGRESS_INTERVAL_MS) {
-      shownAt = performance.now();
-      progress.value = { bytesRead: Math.min(current.bytesRead, bytes), bytes, isAnalysing: false };
-    }
-    if (current.bytesRead > mostBytes)
-      current.stop("the browser ran out of memory, or the analysis failed, on the whole of it");
-  });
-  reading = current;
-  await current.done;
-  reading = undefined;
-  if (!target.isStopped) progress.value = { bytesRead: bytes, bytes, isAnalysing: true };
-  const refusal = await target.call("analyse");
-  batch(() => {
-    if (refusal) held = before.held;
-    else resetView();
-    engine.value = refusal ? before.engine : target;
-    failure.value = refusal;
-    progress.value = undefined;
+/** Adds files to what is loaded, after any that are still being read. They replace a sample. */
+export function load(dropped: Dropped[]): void {
+  const files = dropped.map((file) => ({ ...file, origin: filesGiven++ }));
+  enqueue(async () => {
+    if (held.some(({ isSample }) => isSample)) discard();
+    await read({ files: (await startEngine()).isLocked ? [...discard(), ...files] : files });
   });
 }
 
+/** Takes one of the user's files, with all that was in it, out of the investigation. */
+export function remove(origin: number): void {
+  enqueue(async () => {
+    const target = await startEngine();
+    held = held.filter((file) => file.origin !== origin);
+    if (target.isLocked) return restore();
+    loadState.value = { phase: "analysing" };
+    if (await target.call("remove", origin)) await show(target);
+    else startAgain();
+  });
+}
+
+/** Reading stops and keeps what it has. An analysis can only be ended with its engine, so the earlier files are read again. */
 export function cancel(): void {
-  reading?.stop("reading was cancelled");
-}
-
-function fail(message: string): void {
-  batch(() => {
-    progress.value = undefined;
-    failure.value = message;
-  });
+  if (loadState.value.phase === "reading") underWay?.reading?.stop("reading was cancelled");
+  else if (underWay?.attempt.restores) startAgain();
+  else restore();
 }
 
 export function startAgain(): void {
-  reading?.stop("reading was cancelled");
-  client?.then((running) => running.stop());
-  client = undefined;
-  held = { files: [], bytes: 0 };
-  isRecovering = false;
-  batch(() => {
-    engine.value = undefined;
-    failure.value = undefined;
-    progress.value = undefined;
+  discard();
+  loadState.value = { phase: "empty" };
+}
+
+export function dismissNotice(): void {
+  const state = loadState.value;
+  loadState.value = state.phase === "ready" ? { ...state, notice: undefined } : { phase: "empty" };
+}
+
+function enqueue(step: () => Promise<void>): void {
+  queue = queue.then(step).catch((error: unknown) => {
+    if (error instanceof EngineStopped) return;
+    const notice = "This browser could not start etcdscope. It needs WebAssembly with SIMD, and workers.";
+    loadState.value = { phase: "failed", notice };
   });
 }
 
-/** A dead engine takes its memory with it, so a new one reads the same files again, half as far. */
-function recover(): void {
-  const { files, bytes } = held;
-  const hasFailedBefore = isRecovering;
-  startAgain();
-  if (hasFailedBefore || files.length === 0) {
-    fail(
-      "The analysis stopped, perhaps for lack of memory. Try a shorter stretch of the log, or the `etcdscope` command.",
-    );
-  } else {
-    isRecovering = true;
-    load(files, bytes / 2);
+/** Ends the engine, and returns the files that it held. */
+function discard(): Given[] {
+  underWay?.reading?.stop("reading was cancelled");
+  underWay = undefined;
+  client?.then((running) => running.stop());
+  client = undefined;
+  return held.splice(0);
+}
+
+async function read(attempt: Attempt): Promise<void> {
+  const { files, mostBytes = Number.POSITIVE_INFINITY } = attempt;
+  const bytes = sizeOf(files);
+  loadState.value = { phase: "reading", bytesRead: 0, bytes };
+  const [target, workers] = await Promise.all([startEngine(), startParsers()]);
+  parsers = undefined;
+  const reading: Reading = new Reading(target, workers, files, () => {
+    if (reading.bytesRead > mostBytes) reading.stop("the browser ran out of memory on the whole of it");
+  });
+  underWay = { attempt, reading };
+  const painter = setInterval(() => {
+    loadState.value = { phase: "reading", bytesRead: Math.min(reading.bytesRead, bytes), bytes };
+  }, PROGRESS_INTERVAL_MS);
+  await reading.done;
+  clearInterval(painter);
+  if (!target.isStopped) loadState.value = { phase: "analysing" };
+  const refusal = await target.call("analyse");
+  underWay = undefined;
+  if (refusal) {
+    const notice = held.length ? `${refusal} What was loaded before is unchanged.` : refusal;
+    loadState.value = held.length ? { phase: "ready", engine: target, notice } : { phase: "failed", notice };
+    return;
   }
+  held = [...held, ...files];
+  await show(target, attempt.restores?.notice);
+}
+
+async function show(target: EngineClient, notice?: string): Promise<void> {
+  const gravest = await target.call("gravestCluster");
+  batch(() => {
+    resetView(gravest);
+    loadState.value = { phase: "ready", engine: target, notice };
+  });
+}
+
+/** Starts a new engine on the files that were loaded before the attempt under way. */
+function restore(notice?: string): void {
+  const files = discard();
+  if (files.length === 0) {
+    loadState.value = notice ? { phase: "failed", notice } : { phase: "empty" };
+    return;
+  }
+  loadState.value = { phase: "reading", bytesRead: 0, bytes: sizeOf(files) };
+  enqueue(() => read({ files, restores: { notice: notice && `${notice} What was loaded before is unchanged.` } }));
+}
+
+/** The engine died, and took its memory with it. Only a lack of memory is cured by reading less. */
+function recover({ isOutOfMemory, message }: Fault): void {
+  const { attempt, reading } = underWay ?? {};
+  if (isOutOfMemory && attempt && reading && !attempt.restores && attempt.mostBytes === undefined) {
+    const earlier = discard();
+    const mostBytes = sizeOf(earlier) + reading.bytesRead / 2;
+    enqueue(() => read({ files: [...earlier, ...attempt.files], mostBytes }));
+    return;
+  }
+  restore(
+    isOutOfMemory
+      ? "The browser ran out of memory. Try a shorter stretch of the log, or the `etcdscope` command."
+      : `These files could not be analysed, through a fault in etcdscope: ${message}.`,
+  );
 }

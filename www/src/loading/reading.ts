@@ -6,9 +6,13 @@ export interface Dropped {
   path: string;
   /** Absent if the browser was refused access to it. */
   blob: File | undefined;
+  isSample?: boolean;
 }
 
-type Readable = Dropped & { blob: File };
+/** `origin` is its number among all the files that the user has given. */
+export type Given = Dropped & { origin: number };
+
+type Readable = Given & { blob: File };
 
 /** Each range opens a stream, for which Chromium maps and clears megabytes of shared memory. */
 const RANGE_BYTES = 8 * BLOCK_BYTES;
@@ -21,7 +25,7 @@ interface Parser {
   worker: Worker;
   jobs: number;
   /** The file that it is looking into, and may be busy unpacking for a long time. */
-  opening?: Dropped;
+  opening?: Given;
   /** The archive entry that it is unpacking. */
   entry?: OpenFile;
 }
@@ -48,19 +52,22 @@ export class Reading {
   #waitingBatches = 0;
   #finish: (() => void) | undefined;
 
-  constructor(engine: EngineClient, workers: Worker[], dropped: Dropped[], onProgress: () => void) {
+  constructor(engine: EngineClient, workers: Worker[], dropped: Given[], onProgress: () => void) {
     this.#engine = engine;
     this.#unopened = dropped.filter((file): file is Readable => file.blob !== undefined).reverse();
-    for (const { path } of dropped.filter(({ blob }) => !blob)) {
+    for (const given of dropped.filter(({ blob }) => !blob)) {
       engine
-        .call("close", engine.open(path), { is: "partial", reason: "the browser was not allowed to read it" })
+        .call("close", engine.open(given, given.path), {
+          is: "partial",
+          reason: "the browser was not allowed to read it",
+        })
         .catch(ignoreStop);
     }
     this.#onProgress = onProgress;
     this.#parsers = workers.map((worker) => {
       const parser: Parser = { worker, jobs: 0 };
       worker.onmessage = ({ data }: MessageEvent<ParserNews>): void => this.#hear(parser, data);
-      worker.onerror = (): void => this.stop("a worker failed, perhaps for lack of memory");
+      worker.onerror = (): void => this.stop("a worker failed");
       return parser;
     });
     this.done = new Promise((resolve) => {
@@ -72,13 +79,16 @@ export class Reading {
   /** Keeps what has been read, and marks the rest as unread. */
   stop(reason: string): void {
     if (!this.#finish) return;
-    const [first, ...others] = [...this.#opening(), ...this.#unopened];
-    if (first) this.#engine.open(others.length ? `${first.path} and ${others.length} more` : first.path);
+    // Whatever is open when the engine is interrupted is marked, so each file that is not finished is opened.
+    const unfinished = this.#parsers.flatMap(({ opening, entry }) =>
+      opening && (!entry || entry.ending) ? opening : [],
+    );
+    for (const given of [...unfinished, ...this.#unopened]) this.#engine.open(given, given.path);
     this.#engine.call("interrupt", reason).catch(ignoreStop);
     this.#end();
   }
 
-  #opening(): Dropped[] {
+  #opening(): Given[] {
     return this.#parsers.flatMap(({ opening }) => opening ?? []);
   }
 
@@ -111,11 +121,11 @@ export class Reading {
   #open(parser: Parser, dropped: Readable): void {
     parser.jobs++;
     parser.opening = dropped;
-    parser.worker.postMessage({ job: "open", ...dropped } satisfies Job);
+    parser.worker.postMessage({ job: "open", path: dropped.path, blob: dropped.blob } satisfies Job);
   }
 
-  #begin(path: string, plainFile?: Blob): OpenFile {
-    const file: OpenFile = { id: this.#engine.open(path, plainFile), blocks: 0, delivered: 0 };
+  #begin(given: Given, path: string, plainFile?: Blob): OpenFile {
+    const file: OpenFile = { id: this.#engine.open(given, path, plainFile), blocks: 0, delivered: 0 };
     this.#files.set(file.id, file);
     return file;
   }
@@ -148,11 +158,12 @@ export class Reading {
   }
 
   #hear(parser: Parser, message: ParserNews): void {
-    const { entry } = parser;
+    const { entry, opening } = parser;
     switch (message.news) {
       case "plain": {
+        if (!opening) break;
         const { blob } = message;
-        const file = this.#begin(message.path, blob);
+        const file = this.#begin(opening, message.path, blob);
         for (let start = 0; start < blob.size; start += RANGE_BYTES) {
           const slot = { file: file.id, block: start / BLOCK_BYTES };
           this.#jobs.push({ job: "range", slot, blob, start, end: start + RANGE_BYTES });
@@ -163,7 +174,7 @@ export class Reading {
         break;
       }
       case "begin":
-        parser.entry = this.#begin(message.path);
+        parser.entry = opening && this.#begin(opening, message.path);
         break;
       case "block":
         if (entry)
@@ -173,7 +184,7 @@ export class Reading {
         if (entry) this.#closeIfDone(Object.assign(entry, { ending: message.ending }));
         break;
       case "small":
-        this.#await(this.#engine.addSmall(message.entries));
+        if (opening) this.#await(this.#engine.addSmall(opening, message.entries));
         break;
       case "progress":
         this.bytesRead += message.bytes;

@@ -6,7 +6,7 @@ import showcase2 from "../../../tests/fixtures/samples/showcase/m2.log?gzipped";
 import showcase3 from "../../../tests/fixtures/samples/showcase/m3.log?gzipped";
 import slowDisk from "../../../tests/fixtures/samples/slow-disk/m1.log?gzipped";
 import { unpackEmbedded } from "../embedded.ts";
-import { loadFiles } from "./intake.ts";
+import { load } from "./load.ts";
 
 export interface Sample {
   name: string;
@@ -30,5 +30,6 @@ export const SAMPLES: Sample[] = [
 
 export async function loadSample({ logs }: Sample): Promise<void> {
   const texts = await Promise.all(logs.map(unpackEmbedded));
-  loadFiles(texts.map((text, index) => new File([text], `sample/m${index + 1}.log`)));
+  const files = texts.map((text, index) => new File([text], `sample/m${index + 1}.log`));
+  load(files.map((blob) => ({ path: blob.name, blob, isSample: true })));
 }

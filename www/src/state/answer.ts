@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Viewpoint } from "../../wasm/etcdscope.js";
 import { engine } from "../loading/load.ts";
 import type { PageEngine } from "../workers/engine.ts";
-import { ignoreStop } from "../workers/engine-client.ts";
+import { reasonOf } from "../workers/engine-client.ts";
 import { viewpoint } from "./view.ts";
 
 type Question = "overview" | "view" | "window" | "hover" | "picture" | "export";
@@ -12,15 +12,20 @@ type Rest<M extends Question> = Parameters<PageEngine[M]> extends [Viewpoint, ..
 /** How many parts of the page are waiting for the engine. */
 export const unanswered = signal(0);
 
+export interface Answer<T> {
+  value?: T;
+  /** Why the engine could not answer. */
+  failure?: string;
+  /** If not, it answers an earlier question, and the present one is still being worked on. */
+  isCurrent: boolean;
+}
+
 /**
  * The engine's latest answer for the current viewpoint. The last one stays until the next arrives, and while the
  * engine is busy only the newest question is kept, so a fast gesture never builds a queue.
  */
-export function useAnswer<M extends Question>(
-  method: M,
-  rest: Rest<M> | undefined,
-): ReturnType<PageEngine[M]> | undefined {
-  const [answer, setAnswer] = useState<ReturnType<PageEngine[M]>>();
+export function useAnswer<M extends Question>(method: M, rest: Rest<M> | undefined): Answer<ReturnType<PageEngine[M]>> {
+  const [answer, setAnswer] = useState<{ to: string; value?: ReturnType<PageEngine[M]>; failure?: string }>();
   const state = useRef<{ next?: string; isAsking: boolean }>({ isAsking: false }).current;
   const client = engine.value;
   const question = rest && JSON.stringify([viewpoint.value, ...rest]);
@@ -33,9 +38,14 @@ export function useAnswer<M extends Question>(
       state.isAsking = true;
       unanswered.value++;
       while (state.next) {
-        const parameters: Parameters<PageEngine[M]> = JSON.parse(state.next);
+        const to = state.next;
+        const parameters: Parameters<PageEngine[M]> = JSON.parse(to);
         state.next = undefined;
-        setAnswer(await client.call(method, ...parameters).catch(ignoreStop));
+        try {
+          setAnswer({ to, value: await client.call(method, ...parameters) });
+        } catch (error) {
+          setAnswer({ to, failure: reasonOf(error) });
+        }
       }
       state.isAsking = false;
       unanswered.value--;
@@ -50,5 +60,5 @@ export function useAnswer<M extends Question>(
     [state],
   );
 
-  return rest && answer;
+  return { ...(rest && answer), isCurrent: answer !== undefined && answer.to === question };
 }

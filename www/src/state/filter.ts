@@ -10,13 +10,15 @@ export const filter = signal<Filter>({ cluster: 0 });
 
 /** By step number. Steps from before a load, or a reload, are gone and show everything. */
 let steps = new Map<number, Filter>();
+/** Everything in the gravest cluster. */
+let home: Filter = { cluster: 0 };
 let lastGesture = Number.NEGATIVE_INFINITY;
 /** Starts from the clock, so that no step from before a reload has the same number. */
 let lastStep = Date.now();
 
 addEventListener("popstate", () => {
   lastGesture = Number.NEGATIVE_INFINITY;
-  filter.value = steps.get(history.state) ?? { cluster: 0 };
+  filter.value = steps.get(history.state) ?? home;
 });
 
 export function setFilter(next: Filter, { isGesture = false }: { isGesture?: boolean } = {}): void {
@@ -32,7 +34,8 @@ export function changeFilter(change: Partial<Filter>, options?: { isGesture?: bo
   setFilter({ ...filter.value, ...change }, options);
 }
 
-export function resetFilter(): void {
+export function resetFilter(cluster: number): void {
   steps = new Map();
-  filter.value = { cluster: 0 };
+  home = { cluster };
+  filter.value = home;
 }

@@ -1,7 +1,7 @@
 // What the user is looking at, apart from the filter.
 import { batch, computed, signal } from "@preact/signals";
-import type { Action, LogFilter, Theme, View, Viewpoint } from "../../wasm/etcdscope.js";
-import { changeFilter, filter, resetFilter, setFilter } from "./filter.ts";
+import type { LogFilter, Theme, View, Viewpoint } from "../../wasm/etcdscope.js";
+import { filter, resetFilter } from "./filter.ts";
 
 export const TABS = [
   "Incidents",
@@ -26,6 +26,11 @@ export const tab = signal<Tab>("Incidents");
 export const dialog = signal<"export" | "keys" | undefined>();
 export const offsetMinutes = signal(0);
 export const logFilter = signal<LogFilter>({ least_level: "debug" });
+/** How often the user has asked for more of the open view's lists. */
+export const room = signal(0);
+tab.subscribe(() => {
+  room.value = 0;
+});
 /** Whether the first plot of the current analysis is on screen. */
 export const isPlotted = signal(false);
 
@@ -37,43 +42,19 @@ export const viewpoint = computed<Viewpoint>(() => ({
   filter: filter.value,
   clock: { offset_minutes: offsetMinutes.value },
   theme: theme.value,
+  room: room.value,
 }));
 
 export function showDetails(view: View | undefined): void {
   opened.value = view && { cluster: filter.value.cluster, view };
 }
 
-export function resetView(): void {
+export function resetView(cluster: number): void {
   batch(() => {
-    resetFilter();
+    resetFilter(cluster);
+    room.value = 0;
     showDetails(undefined);
     logFilter.value = { least_level: "debug" };
     isPlotted.value = false;
   });
-}
-
-export function act(action: Action): void {
-  switch (action.do) {
-    case "filter":
-      changeFilter({ [action.facet]: action.value });
-      break;
-    case "zoom":
-      changeFilter({ time: action.span });
-      break;
-    case "open_request":
-      showDetails({ view: "request", index: action.index });
-      break;
-    case "open_record":
-      showDetails({ view: "record", id: action.id });
-      break;
-    case "open_cluster":
-      setFilter({ cluster: action.index });
-      break;
-    case "show_message":
-      logFilter.value = {
-        ...logFilter.value,
-        message: logFilter.value.message === action.name ? undefined : action.name,
-      };
-      break;
-  }
 }

@@ -1,25 +1,34 @@
 import type { PageEngine } from "./engine.ts";
-import type { EngineCall, EngineReply, SmallEntry } from "./protocol.ts";
+import type { EngineCall, EngineReply, Fault, Parent, SmallEntry } from "./protocol.ts";
 
 export type Method = Exclude<keyof PageEngine, symbol>;
 
+/** A fault in one of these may leave the engine half changed. Any other call only asks. */
+const CHANGES: Method[] = ["open", "add", "addSmall", "close", "interrupt", "analyse", "remove"];
+
 export class EngineStopped extends Error {}
+
+interface Waiting {
+  method: Method;
+  resolve: (value: unknown) => void;
+  reject: (error: Error) => void;
+}
 
 /** The page's end of the engine worker. If the worker dies, every call fails: none is left waiting. */
 export class EngineClient {
   readonly #worker: Worker;
-  #waiting: { resolve: (value: unknown) => void; reject: (error: EngineStopped) => void }[] = [];
+  readonly #onDeath: (fault: Fault) => void;
+  #waiting: Waiting[] = [];
   #filesOpened = 0;
   isStopped = false;
+  /** A question that threw never gave back its borrow of the engine, which still answers but takes no change. */
+  isLocked = false;
 
-  constructor(worker: Worker, onDeath: () => void) {
+  constructor(worker: Worker, onDeath: (fault: Fault) => void) {
     this.#worker = worker;
-    worker.onmessage = ({ data }: MessageEvent<EngineReply>): void => this.#waiting.shift()?.resolve(data.value);
-    worker.onerror = (): void => {
-      if (this.isStopped) return;
-      this.stop();
-      onDeath();
-    };
+    this.#onDeath = onDeath;
+    worker.onmessage = ({ data }: MessageEvent<EngineReply>): void => this.#hear(data);
+    worker.onerror = ({ message }: ErrorEvent): void => this.#die({ isOutOfMemory: false, message });
   }
 
   call<M extends Method>(method: M, ...parameters: Parameters<PageEngine[M]>): Promise<ReturnType<PageEngine[M]>> {
@@ -27,19 +36,19 @@ export class EngineClient {
     const transfer = parameters.filter((value) => value instanceof Uint8Array).map((bytes) => bytes.buffer);
     this.#worker.postMessage({ method, parameters } satisfies EngineCall, transfer);
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ resolve: resolve as (value: unknown) => void, reject });
+      this.#waiting.push({ method, resolve: resolve as (value: unknown) => void, reject });
     });
   }
 
   /** Returns the engine's number for the file at once, since it numbers them in order. */
-  open(path: string, plainFile?: Blob): number {
-    this.call("open", path, plainFile).catch(ignoreStop);
+  open(parent: Parent, path: string, plainFile?: Blob): number {
+    this.call("open", parent.origin, parent.path, path, plainFile).catch(ignoreStop);
     return this.#filesOpened++;
   }
 
-  addSmall(entries: SmallEntry[]): Promise<boolean> {
+  addSmall({ origin, path }: Parent, entries: SmallEntry[]): Promise<boolean> {
     this.#filesOpened += entries.length;
-    return this.call("addSmall", this.#filesOpened - entries.length, entries);
+    return this.call("addSmall", { origin, path }, this.#filesOpened - entries.length, entries);
   }
 
   stop(): void {
@@ -47,9 +56,36 @@ export class EngineClient {
     this.#worker.terminate();
     for (const { reject } of this.#waiting.splice(0)) reject(new EngineStopped());
   }
+
+  #hear(reply: EngineReply): void {
+    const [call] = this.#waiting;
+    if (!call) return;
+    if ("value" in reply) {
+      this.#waiting.shift();
+      call.resolve(reply.value);
+    } else if (CHANGES.includes(call.method)) {
+      this.#die(reply.fault);
+    } else {
+      this.#waiting.shift();
+      this.isLocked = true;
+      call.reject(new Error(reply.fault.isOutOfMemory ? "the browser ran out of memory" : reply.fault.message));
+    }
+  }
+
+  #die(fault: Fault): void {
+    if (this.isStopped) return;
+    this.stop();
+    this.#onDeath(fault);
+  }
 }
 
 /** The engine's death is dealt with once, where it was started, and not by each caller. */
 export function ignoreStop(error: unknown): undefined {
   if (!(error instanceof EngineStopped)) throw error;
+}
+
+/** Why a question got no answer, or nothing if its engine was stopped. */
+export function reasonOf(error: unknown): string | undefined {
+  if (error instanceof EngineStopped) return undefined;
+  return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import { type Chart, Engine, type Export, type Frame, type Surface, type Viewpoint } from "../../wasm/etcdscope.js";
-import type { EngineCall, EngineReply, SmallEntry } from "./protocol.ts";
+import type { EngineCall, EngineReply, Fault, Parent, SmallEntry } from "./protocol.ts";
 
 export interface Picture {
   frame: Frame;
@@ -19,10 +19,10 @@ export class PageEngine extends Engine {
   }
 
   /** `first` is the number that the first of them gets. Returns whether there is room for more. */
-  addSmall(first: number, entries: SmallEntry[]): boolean {
+  addSmall(parent: Parent, first: number, entries: SmallEntry[]): boolean {
     let hasRoom = true;
     for (const [index, { path, batch, ending }] of entries.entries()) {
-      this.open(path);
+      this.open(parent.origin, parent.path, path);
       if (batch) hasRoom = this.add(first + index, 0, batch);
       this.close(first + index, ending);
     }
@@ -30,15 +30,28 @@ export class PageEngine extends Engine {
   }
 
   exportBlob(viewpoint: Viewpoint, options: Export): Blob {
-    return new Blob([this.export(viewpoint, options)]);
+    return new Blob([this.export(viewpoint, options)?.text ?? ""]);
   }
+}
+
+/** Rust meets a failed allocation with the `unreachable` trap. A panic is thrown as an ordinary error. */
+function faultOf(error: unknown): Fault {
+  const message = error instanceof Error ? error.message : String(error);
+  const isOutOfMemory =
+    (error instanceof WebAssembly.RuntimeError && /unreachable/i.test(message)) ||
+    /out of memory|allocation failed/i.test(message);
+  return { isOutOfMemory, message };
 }
 
 export function serveEngine(): (event: MessageEvent<EngineCall>) => void {
   const engine = new PageEngine();
   return ({ data: { method, parameters } }) => {
-    const value = Reflect.apply(Reflect.get(engine, method), engine, parameters);
-    const bitmap = (value as Partial<Picture> | undefined)?.bitmap;
-    self.postMessage({ value } satisfies EngineReply, { transfer: bitmap ? [bitmap] : [] });
+    try {
+      const value = Reflect.apply(Reflect.get(engine, method), engine, parameters);
+      const bitmap = (value as Partial<Picture> | undefined)?.bitmap;
+      self.postMessage({ value } satisfies EngineReply, { transfer: bitmap ? [bitmap] : [] });
+    } catch (error) {
+      self.postMessage({ fault: faultOf(error) } satisfies EngineReply);
+    }
   };
 }

@@ -1,25 +1,9 @@
 import { isPlainText, Parser, unpack } from "../../wasm/etcdscope.js";
+import { blockReader } from "./blocks.ts";
 import { BLOCK_BYTES, type Job, type ParserNews, type Slot, type SmallEntry } from "./protocol.ts";
 
 function tell(news: ParserNews, bytes?: Uint8Array): void {
   self.postMessage(news, { transfer: bytes ? [bytes.buffer] : [] });
-}
-
-/** A stream into a reused buffer is over twice as fast in Chromium as any read that allocates. */
-async function fill(
-  spare: ArrayBuffer,
-  length: number,
-  reader: ReadableStreamBYOBReader,
-): Promise<Uint8Array<ArrayBuffer>> {
-  // Each read detaches the buffer that it is given, and every view of it, and returns a new one.
-  let buffer = spare;
-  for (let filled = 0; filled < length; ) {
-    const { value, done } = await reader.read(new Uint8Array(buffer, filled, length - filled));
-    if (done) throw new Error("the file has shrunk");
-    filled += value.length;
-    buffer = value.buffer;
-  }
-  return new Uint8Array(buffer, 0, length);
 }
 
 function unpackContainer(path: string, blob: Blob): void {
@@ -40,16 +24,15 @@ function unpackContainer(path: string, blob: Blob): void {
 
 export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
   const parser = new Parser();
-  const spare: ArrayBuffer[] = [];
 
   async function parseRange(range: Blob, { file, block: first }: Slot): Promise<void> {
-    const reader = range.stream().getReader({ mode: "byob" });
+    const reader = blockReader(range);
     for (let start = 0, block = first; start < range.size; start += BLOCK_BYTES, block++) {
       const length = Math.min(BLOCK_BYTES, range.size - start);
-      const text = await fill(spare.pop() ?? new ArrayBuffer(BLOCK_BYTES), length, reader).catch(() => undefined);
+      const text = await reader.next(length).catch(() => undefined);
       if (text) {
         const batch = parser.parse(text);
-        spare.push(text.buffer);
+        reader.release(text);
         tell({ news: "batch", slot: { file, block }, batch, bytesRead: length }, batch);
       } else {
         tell({ news: "unreadable", slot: { file, block } });

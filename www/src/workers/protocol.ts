@@ -1,9 +1,9 @@
 import type { Ending } from "../../wasm/etcdscope.js";
 
-/** The first message to any worker. */
 /** A range of a plain file is parsed in blocks of this size, which take the slots from that of its job on. */
 export const BLOCK_BYTES = 4 << 20;
 
+/** The first message to any worker. */
 export interface Start {
   module: WebAssembly.Module;
   role: "engine" | "parser";
@@ -44,7 +44,17 @@ export interface EngineCall {
   parameters: unknown[];
 }
 
+/** An exception in the engine. */
+export interface Fault {
+  isOutOfMemory: boolean;
+  message: string;
+}
+
 /** The engine answers its calls in order. */
-export interface EngineReply {
-  value: unknown;
+export type EngineReply = { value: unknown } | { fault: Fault };
+
+/** A file as the user gave it. What is unpacked from it belongs to it. */
+export interface Parent {
+  origin: number;
+  path: string;
 }
