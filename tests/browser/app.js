@@ -100,6 +100,17 @@ class App {
     return bytes.toString();
   }
 
+  /** The workers that are running, by their role. */
+  async workers(role) {
+    const named = async () => {
+      const all = this.page.workers();
+      const names = await Promise.all(all.map((worker) => worker.evaluate(() => self.name).catch(() => "")));
+      return all.filter((_, index) => names[index] === role);
+    };
+    await expect.poll(async () => (await named()).length).toBeGreaterThan(role === "parser" ? 1 : 0);
+    return named();
+  }
+
   async report(options) {
     return JSON.parse(await this.exported("Download JSON", options));
   }
@@ -142,3 +153,15 @@ export const test = base.extend({
     if (!expectsErrors) expect(errors).toEqual([]);
   },
 });
+
+/** Runs in the page. Holds back the `count`th job or call of that kind to a worker, as `window.held`. */
+export function interceptMessage([kind, count]) {
+  const send = Worker.prototype.postMessage;
+  window.seen = {};
+  Worker.prototype.postMessage = function (message, transfer) {
+    const name = message.job ?? message.method;
+    seen[name] = (seen[name] ?? 0) + 1;
+    if (name !== kind || seen[name] !== count) return send.call(this, message, transfer);
+    window.held = { message, send: (replacement) => send.call(this, replacement) };
+  };
+}

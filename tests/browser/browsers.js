@@ -14,6 +14,15 @@ export const chromiumPath = find(
 );
 export const firefoxPath = find("FIREFOX", ["firefox-esr", "firefox"], "Firefox.app/Contents/MacOS/firefox");
 
+/** WebKitGTK's driver, which needs a display. macOS has neither. */
+export const hasWebKit = process.platform === "linux";
+
 export function missingPackages() {
-  return [!chromiumPath && "chromium", !firefoxPath && "firefox-esr"].filter(Boolean);
+  const lacks = (program) => hasWebKit && !find("", [program], program);
+  return [
+    !chromiumPath && "chromium",
+    !firefoxPath && "firefox-esr",
+    lacks("WebKitWebDriver") && "webkit2gtk-driver",
+    lacks("Xvfb") && "xvfb",
+  ].filter(Boolean);
 }

@@ -5,24 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { grow } from "../bench/grow.js";
-import { command, expect, fixture, pixelsOf, test } from "./app.js";
+import { command, expect, fixture, interceptMessage, pixelsOf, test } from "./app.js";
 
 const folder = mkdtempSync(join(tmpdir(), "etcdscope-"));
 const LARGE = join(folder, "large.log");
 test.beforeAll(() => grow(LARGE, 100));
 test.afterAll(() => rmSync(folder, { recursive: true }));
-
-/** Runs in the page. Holds back the `count`th job or call of that kind to a worker, as `window.held`. */
-function interceptMessage([kind, count]) {
-  const send = Worker.prototype.postMessage;
-  window.seen = {};
-  Worker.prototype.postMessage = function (message, transfer) {
-    const name = message.job ?? message.method;
-    seen[name] = (seen[name] ?? 0) + 1;
-    if (name !== kind || seen[name] !== count) return send.call(this, message, transfer);
-    window.held = { message, send: (replacement) => send.call(this, replacement) };
-  };
-}
 
 async function holdAt(app, kind, count, file = LARGE) {
   await app.page.evaluate(interceptMessage, [kind, count]);
@@ -52,11 +40,15 @@ test("100 MB gives the command's report, a density plot, and its last line", asy
   expect(await page.getByRole("row").count()).toBeLessThan(150);
 });
 
-test("Cancel keeps what was read, marked as partial", async ({ app, page }) => {
+test("Cancel keeps what was read, marked as partial until the file is added again", async ({ app, page }) => {
   await holdAt(app, "range", 3);
   await expect(page.getByRole("status")).toContainText(/Reading [1-9]\d of 100 MB/);
   await page.getByRole("button", { name: "Cancel" }).click();
   await expectPartial(app, "reading was cancelled");
+  await app.pick(LARGE);
+  await expect(app.verdict).not.toContainText("Partial");
+  await app.settled();
+  expect(await app.report()).toEqual(JSON.parse(command(["--format", "json", "large.log"], folder)));
 });
 
 test("a search shows its progress, and cancelling it changes nothing", async ({ app, page }) => {
@@ -105,11 +97,30 @@ test.describe("when a worker dies", () => {
     await expectPartial(app, "a worker failed");
   });
 
-  test("the engine's death gives the first part of the log again", async ({ app, page }) => {
-    await holdAt(app, "analyse", 1);
-    await page.evaluate(() => held.send({ method: "add", parameters: [0, 0, new Uint8Array(1)] }));
+  test("a lack of memory gives the first part of the log again", async ({ app }) => {
+    const [engine] = await app.workers("engine");
+    // The analysis begins by asking for the time, and a failed allocation is this trap.
+    await engine.evaluate(() => {
+      Date.now = () => {
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
+    });
+    await app.pick(LARGE);
     await expectPartial(app, "ran out of memory");
   });
+});
+
+test("a browser without BYOB readers gives the same report", async ({ app }) => {
+  for (const parser of await app.workers("parser"))
+    await parser.evaluate(() => {
+      const getReader = ReadableStream.prototype.getReader;
+      ReadableStream.prototype.getReader = function (options) {
+        if (options?.mode) throw new TypeError("no BYOB reader");
+        return getReader.call(this);
+      };
+    });
+  await app.load(LARGE);
+  expect(await app.report()).toEqual(JSON.parse(command(["--format", "json", "large.log"], folder)));
 });
 
 test("an archive of very many entries is refused by name, and keeps its log", async ({ app }) => {

@@ -36,7 +36,7 @@ pub fn unpack<F: Read + Seek>(path: &str, input: Input<F>, sink: &mut dyn Sink) 
 }
 
 fn partial(error: io::Error) -> Ending {
-let error = zip_trouble::explained(error);
+    let error = zip_trouble::explained(error);
     Ending::Partial(match error.kind() {
         io::ErrorKind::QuotaExceeded | io::ErrorKind::Unsupported => error.to_string(),
         // A decoder's own words can quote the bytes that it failed on, and those may be anything.
