@@ -90,6 +90,12 @@ struct Forwarder<'a> {
 /// An entry below this size is parsed here, which is quicker than the messages that would hand it on.
 const SMALL_ENTRY_BYTES: usize = 64 << 10;
 
+impl<'a> Forwarder<'a> {
+    fn to(listener: &'a UnpackListener) -> Self {
+        Self { listener, small_entry: None, small_batch: None, parser: Parser::new() }
+    }
+}
+
 impl Sink for Forwarder<'_> {
     fn begin(&mut self, path: &str) {
         self.small_entry = Some(path.into());
@@ -119,6 +125,18 @@ impl Sink for Forwarder<'_> {
 #[wasm_bindgen]
 pub fn unpack(path: &str, file: &Blob, listener: &UnpackListener) {
     let on_progress = |bytes| listener.progress(bytes);
-    let mut forwarder = Forwarder { listener, small_entry: None, small_batch: None, parser: Parser::new() };
-    input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut forwarder);
+    input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder::to(listener));
+}
+
+/// WebKit lets no worker read a file if the page itself was opened from disk.
+#[wasm_bindgen(js_name = canReadFiles)]
+pub fn can_read_files() -> bool {
+    Blob::new_with_str_sequence(&js_sys::Array::of1(&"x".into())).is_ok_and(|blob| read_range(&blob, 0, 1).is_some())
+}
+
+/// For a file that the page had to read: see [`can_read_files`].
+#[wasm_bindgen(js_name = unpackBytes)]
+pub fn unpack_bytes(path: &str, file: &[u8], listener: &UnpackListener) {
+    input::unpack(path, Input::Seekable(std::io::Cursor::new(file)), &mut Forwarder::to(listener));
+    listener.progress(file.len() as f64);
 }

@@ -25,7 +25,7 @@ interface Parser {
   worker: Worker;
   jobs: number;
   /** The file that it is looking into, and may be busy unpacking for a long time. */
-  opening?: Given;
+  opening?: Readable;
   /** The archive entry that it is unpacking. */
   entry?: OpenFile;
 }
@@ -124,6 +124,15 @@ export class Reading {
     parser.worker.postMessage({ job: "open", path: dropped.path, blob: dropped.blob } satisfies Job);
   }
 
+  async #sendBytes({ worker }: Parser, { path, blob }: Readable): Promise<void> {
+    try {
+      const bytes = new Uint8Array(await blob.arrayBuffer());
+      worker.postMessage({ job: "bytes", path, bytes } satisfies Job, [bytes.buffer]);
+    } catch {
+      this.stop("this browser could not hold it, as it must when the page is opened from disk");
+    }
+  }
+
   #begin(given: Given, path: string, plainFile?: Blob): OpenFile {
     const file: OpenFile = { id: this.#engine.open(given, path, plainFile), blocks: 0, delivered: 0 };
     this.#files.set(file.id, file);
@@ -185,6 +194,9 @@ export class Reading {
         break;
       case "small":
         if (opening) this.#await(this.#engine.addSmall(opening, message.entries));
+        break;
+      case "needs_bytes":
+        if (opening) this.#sendBytes(parser, opening);
         break;
       case "progress":
         this.bytesRead += message.bytes;

@@ -1,4 +1,4 @@
-import { isPlainText, Parser, unpack } from "../../wasm/etcdscope.js";
+import { canReadFiles, isPlainText, Parser, type UnpackListener, unpack, unpackBytes } from "../../wasm/etcdscope.js";
 import { blockReader } from "./blocks.ts";
 import { BLOCK_BYTES, type Job, type ParserNews, type Slot, type SmallEntry } from "./protocol.ts";
 
@@ -6,10 +6,10 @@ function tell(news: ParserNews, bytes?: Uint8Array): void {
   self.postMessage(news, { transfer: bytes ? [bytes.buffer] : [] });
 }
 
-function unpackContainer(path: string, blob: Blob): void {
+function unpackContainer(path: string, file: Blob | Uint8Array): void {
   const ENTRIES_PER_MESSAGE = 500;
   const entries: SmallEntry[] = [];
-  unpack(path, blob, {
+  const listener: UnpackListener = {
     begin: (path) => tell({ news: "begin", path }),
     block: (packed) => tell({ news: "block", packed }, packed),
     end: (ending) => tell({ news: "end", ending }),
@@ -18,7 +18,9 @@ function unpackContainer(path: string, blob: Blob): void {
         tell({ news: "small", entries: entries.splice(0) });
     },
     progress: (bytes) => tell({ news: "progress", bytes }),
-  });
+  };
+  if (file instanceof Blob) unpack(path, file, listener);
+  else unpackBytes(path, file, listener);
   tell({ news: "small", entries });
 }
 
@@ -46,6 +48,11 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
       tell({ news: "batch", slot: job.slot, batch, bytesRead: 0 }, batch);
     } else if (job.job === "range") {
       await parseRange(job.blob.slice(job.start, job.end), job.slot);
+    } else if (job.job === "bytes") {
+      unpackContainer(job.path, job.bytes);
+    } else if (!canReadFiles()) {
+      tell({ news: "needs_bytes" });
+      return;
     } else if (isPlainText(job.blob)) {
       tell({ news: "plain", path: job.path, blob: job.blob });
     } else {

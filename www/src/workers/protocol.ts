@@ -17,6 +17,7 @@ export interface Slot {
 
 export type Job =
   | { job: "open"; path: string; blob: File }
+  | { job: "bytes"; path: string; bytes: Uint8Array }
   | { job: "range"; slot: Slot; blob: Blob; start: number; end: number }
   | { job: "packed"; slot: Slot; packed: Uint8Array };
 
@@ -27,7 +28,7 @@ export interface SmallEntry {
   ending: Ending;
 }
 
-/** Every job ends with `done`. */
+/** Every job ends with `done`, but for an `open` that ends with `needs_bytes` and goes on as `bytes`. */
 export type ParserNews =
   | { news: "plain"; path: string; blob: File }
   | { news: "begin"; path: string }
@@ -35,6 +36,7 @@ export type ParserNews =
   | { news: "end"; ending: Ending }
   | { news: "small"; entries: SmallEntry[] }
   | { news: "progress"; bytes: number }
+  | { news: "needs_bytes" }
   | { news: "done" }
   | { news: "batch"; slot: Slot; batch: Uint8Array; bytesRead: number }
   | { news: "unreadable"; slot: Slot };
