@@ -12,4 +12,5 @@ mod limits;
 mod lines;
 mod properties;
 mod reading;
+mod snapshots;
 mod views;

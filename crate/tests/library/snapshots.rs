@@ -1,0 +1,102 @@
+//! The text report, the ticket and each view's answer for a dozen fixtures, as text that a reviewer can read.
+//!
+//! `INSTA_UPDATE=always cargo test snapshots` writes them anew. Read the difference before you commit it.
+
+use etcdscope::chart::{Surface, Theme};
+use etcdscope::query::resources::{CULPRITS_FIRST, Grouping};
+use etcdscope::query::{Chart, Comparison, Explorer, Inquiry, List, LogFilter, View, Viewpoint};
+use etcdscope::report::Format;
+use etcdscope::store::text::NoDisk;
+use serde_json::{Value, to_value};
+
+use crate::reading::*;
+
+const FIXTURES: [&str; 12] = [
+    "samples/quiet",
+    "samples/showcase",
+    "samples/slow-disk",
+    "recordings/compaction",
+    "recordings/cpu-frozen-leader-3.4",
+    "recordings/defrag",
+    "recordings/disk-long-stalls-3.4",
+    "recordings/member-killed",
+    "recordings/network-delay-leader-3.3",
+    "recordings/network-partition-follower",
+    "recordings/quota",
+    "recordings/write-load-3.4",
+];
+const ROWS: usize = 2;
+const SURFACE: Surface =
+    Surface { width: 900.0, height: 300.0, pixel_ratio: 1.0, theme: Theme::Light, stands_alone: false };
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap().chars().take(110).collect()
+}
+
+fn table(table: &Value) -> String {
+    let row = |row: &Value| list(&row["cells"]).map(|cell| text(&cell["text"])).collect::<Vec<_>>().join(" | ");
+    let rows: String = list(&table["rows"]).take(ROWS).map(|it| format!("\n    {}", row(it))).collect();
+    format!("{} ({} rows){rows}", text(&table["title"]), list(&table["rows"]).count())
+}
+
+/// A finding's words are in the text report, so only its heading is here.
+fn block(inquiry: &Inquiry, block: &Value) -> String {
+    match block["block"].as_str().unwrap() {
+        "table" => table(&block["table"]),
+        "chart" => chart(inquiry, serde_json::from_value(block["chart"].clone()).unwrap()),
+        "finding" => format!("{}: {}", text(&block["card"]["cause"]), table(&block["card"]["incidents"])),
+        "facts" => {
+            list(&block["facts"]).map(|fact| format!("{}={} ", text(&fact[0]), text(&fact[1]["text"]))).collect()
+        }
+        "lines" => format!("{} ({} lines)", text(&block["title"]), list(&block["lines"]).count()),
+        "advice" => format!("advice ({} items)", list(&block["items"]).count()),
+        _ => text(&block["text"]),
+    }
+}
+
+fn chart(inquiry: &Inquiry, chart: Chart) -> String {
+    let figure = Explorer::default().figure(inquiry, chart, &SURFACE).unwrap();
+    format!("[{}] {}", figure.title, figure.summary)
+}
+
+fn views(inquiry: &Inquiry) -> String {
+    let log = LogFilter::default;
+    let mut lines = vec![chart(inquiry, Chart::Timeline)];
+    for (name, view) in [
+        ("Incidents", View::Incidents),
+        ("Resources", View::Resources { group: Grouping::Resource, order: CULPRITS_FIRST }),
+        ("Time spent", View::TimeSpent),
+        ("Cluster", View::Cluster),
+        ("Messages", View::Messages { log: log() }),
+        ("Compare", View::Compare { sides: Comparison::Members }),
+        ("Sources", View::Sources),
+        ("Details", View::Request { index: Default::default() }),
+    ] {
+        lines.push(format!("# {name}"));
+        let blocks = to_value(Explorer::default().view(inquiry, &view)).unwrap();
+        lines.extend(list(&blocks).map(|it| format!("  {}", block(inquiry, it).trim_end())));
+    }
+    for rows in [List::Requests { order: Default::default() }, List::Log { log: log() }] {
+        let window = to_value(Explorer::default().window(inquiry, &rows, 0, ROWS)).unwrap();
+        lines.push(format!("# {} in {}", window["total"], table(&window["table"])));
+    }
+    lines.join("\n")
+}
+
+#[test]
+fn reports_and_views_are_as_reviewed() {
+    for fixture in FIXTURES {
+        let (investigation, name) = (investigate(&logs_in(fixture)), fixture.rsplit('/').next().unwrap());
+        let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+        let ticket = export(&investigation, Format::Markdown, true).replace(env!("CARGO_PKG_VERSION"), "VERSION");
+        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(format!("{name}.text"), export(&investigation, Format::Text, false));
+            insta::assert_snapshot!(format!("{name}.ticket"), ticket);
+            insta::assert_snapshot!(format!("{name}.views"), views(&inquiry));
+        });
+    }
+}
