@@ -3,20 +3,17 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+pub mod base;
 pub mod chart;
-pub mod etcd;
 pub mod explain;
-pub mod format;
+pub mod framing;
+pub mod ingest;
 pub mod input;
-mod investigation;
-pub mod limits;
 pub mod query;
 pub mod report;
+pub mod session;
+pub mod sources;
 pub mod store;
-pub mod time;
-mod turns;
-pub mod units;
+pub mod syntax;
 #[cfg(target_arch = "wasm32")]
 mod web;
-
-pub use investigation::Investigation;

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Cluster;
 use super::member::Member;
-use crate::etcd::event::{DatabaseSize, Event};
-use crate::etcd::settings;
+use crate::base::time::{HOUR, Micros};
+use crate::base::units::share;
+use crate::sources::etcd::event::{DatabaseSize, Event};
+use crate::sources::etcd::settings;
 use crate::store::rows::RecordId;
-use crate::time::{HOUR, Micros};
-use crate::units::share;
+use crate::syntax::duration;
 
 /// etcd's own alert fires at 95%, which leaves little time to act.
 const NEAR_QUOTA: f64 = 0.8;
@@ -84,7 +85,7 @@ pub fn for_cluster(cluster: &Cluster) -> Vec<Advice> {
     for name in [settings::VERSION, settings::HEARTBEAT, settings::ELECTION_TIMEOUT] {
         // capnslog writes `1000ms` where zap writes `1s`.
         let values = cluster.members.iter().filter_map(|member| member.setting(name));
-        let distinct: BTreeSet<_> = values.map(|value| crate::format::duration::parse(value).ok_or(value)).collect();
+        let distinct: BTreeSet<_> = values.map(|value| duration::parse(value).ok_or(value)).collect();
         advice.extend((distinct.len() > 1).then_some(Advice::Differs(name)));
     }
     let oldest = cluster.members.iter().filter_map(Member::release).min();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::etcd::Id;
+use crate::base::ids::EtcdId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -60,7 +60,7 @@ pub enum Party {
     /// An index in the cluster's members.
     Member(u16),
     /// A member whose log was not given.
-    Peer(Id),
+    Peer(EtcdId),
 }
 
 impl Party {

@@ -1,10 +1,10 @@
 //! Merges a member's runs into one list in order of time, in which a line that two runs hold appears once.
 
 use super::runs::Run;
-use crate::store::Store;
+use crate::base::time::Micros;
+use crate::base::turns::InTurns;
 use crate::store::rows::{Record, RecordId};
-use crate::time::Micros;
-use crate::turns::InTurns;
+use crate::store::tables::Store;
 
 /// The records that count, and the duplicates.
 pub fn merge(store: &Store, mut runs: Vec<Run>) -> (Vec<RecordId>, Vec<RecordId>) {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::Cluster;
 use super::cause::{Cause, Confidence, Diagnosis, Party, Severity};
-use crate::time::{MINUTE, Micros, Span};
-use crate::turns::InTurns;
-use crate::units::share;
+use crate::base::time::{MINUTE, Micros, Span};
+use crate::base::turns::InTurns;
+use crate::base::units::share;
 
 /// A finding is as sure as its surest incidents, if they hold this share of its stalled time.
 const CONVINCING_SHARE: f64 = 0.25;

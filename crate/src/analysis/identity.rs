@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::runs::Run;
-use crate::etcd::Id;
-use crate::etcd::event::Event;
-use crate::store::Store;
+use crate::base::ids::EtcdId;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::sources::etcd::event::Event;
 use crate::store::rows::{Kind, RecordId};
-use crate::time::{Micros, SECOND, Span};
+use crate::store::tables::Store;
 
 /// No cluster is this large, so more nameless members than this are one member under changing prefixes.
 const MOST_MEMBERS: usize = 64;
 
 pub struct Identified {
-    pub id: Option<Id>,
+    pub id: Option<EtcdId>,
     /// Each member's runs.
     pub members: Vec<Vec<Run>>,
 }
@@ -23,8 +23,8 @@ pub struct Identified {
 /// Runs that are known to be one member.
 #[derive(Clone, Default)]
 struct Group {
-    member: Option<Id>,
-    cluster: Option<Id>,
+    member: Option<EtcdId>,
+    cluster: Option<EtcdId>,
     name: Option<String>,
     span: Span,
 }
@@ -100,9 +100,9 @@ pub fn clusters(store: &Store, runs: Vec<Run>) -> Vec<Identified> {
     for (index, run) in runs.into_iter().enumerate() {
         members.entry(groups.root(index)).or_default().push(run);
     }
-    let named: BTreeSet<Id> = members.keys().filter_map(|&root| groups.groups[root].cluster).collect();
+    let named: BTreeSet<EtcdId> = members.keys().filter_map(|&root| groups.groups[root].cluster).collect();
     let only = named.first().copied().filter(|_| named.len() == 1);
-    let mut clusters: BTreeMap<Option<Id>, Vec<(&Group, Vec<Run>)>> = BTreeMap::new();
+    let mut clusters: BTreeMap<Option<EtcdId>, Vec<(&Group, Vec<Run>)>> = BTreeMap::new();
     for (root, runs) in members {
         let group = &groups.groups[root];
         clusters.entry(group.cluster.or(only)).or_default().push((group, runs));
@@ -248,7 +248,7 @@ fn unrotated(path: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::unrotated;
+    use super::*;
 
     #[test]
     fn rotations_share_a_place_and_members_do_not() {

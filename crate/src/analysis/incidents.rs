@@ -8,11 +8,12 @@ use super::cause::{Basis, Cause, Diagnosis, Party, Severity};
 use super::member::USUAL_THRESHOLD;
 use super::requests::Request;
 use super::signals::{Episode, is_expensive_read};
-use super::symptoms::{self, Sign, Symptom};
-use super::{Cluster, outages, rules, stated};
-use crate::store::Store;
-use crate::time::{MILLISECOND, MINUTE, Micros, SECOND, Span};
-use crate::turns::InTurns;
+use super::symptoms::{Sign, Symptom};
+use super::{Cluster, outages, rules, stated, symptoms};
+use crate::base::time::{MILLISECOND, MINUTE, Micros, SECOND, Span};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::event::Event;
+use crate::store::tables::Store;
 
 /// A calm of this length ends an incident. Under Kubernetes' steady traffic a lasting fault shows more often.
 const CALM: Micros = 5 * SECOND;
@@ -137,7 +138,7 @@ impl Sorter<'_> {
         // A slow sync names its own cause, and may be why the member was stopped.
         let cluster = self.cluster;
         let is_effect = |symptom: &Symptom| {
-            !cluster.happening(symptom).is_some_and(|it| matches!(it.event, crate::etcd::event::Event::SlowSync { .. }))
+            !cluster.happening(symptom).is_some_and(|it| matches!(it.event, Event::SlowSync { .. }))
         };
         for edge in [span.start, span.end] {
             symptoms.extend(self.take(Span::new(edge - 2 * SECOND, edge + AFTERMATH), is_effect));

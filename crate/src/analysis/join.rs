@@ -2,11 +2,12 @@
 //!
 //! Start times tell requests apart. End times do not, because a stall releases its waiters together.
 
-use crate::etcd::call::Method;
-use crate::etcd::step::LAST_RAFT_WAIT;
+use crate::base::time::{MILLISECOND, Micros};
+use crate::sources::etcd::call::Method;
+use crate::sources::etcd::step::LAST_RAFT_WAIT;
 use crate::store::rows::{Call, Kind, RecordId};
-use crate::store::{Store, Symbol};
-use crate::time::{MILLISECOND, Micros};
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
 
 /// Between the starts of two records of one request: 2 ms, and 1 ms for timestamps in whole milliseconds.
 const START_SLACK: Micros = 3 * MILLISECOND;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::member::{Happening, Member};
-use crate::etcd::Id;
-use crate::etcd::event::Event;
-use crate::store::Store;
+use super::runs::PREAMBLE;
+use crate::base::ids::EtcdId;
+use crate::base::time::{MILLISECOND, MINUTE, Micros, SECOND, Span};
+use crate::sources::etcd::event::Event;
 use crate::store::rows::RecordId;
-use crate::time::{MILLISECOND, MINUTE, Micros, SECOND, Span};
+use crate::store::tables::Store;
 
 /// Members of a new or restarted cluster come up within this time of each other.
 pub const START_UP_GRACE: Micros = MINUTE;
@@ -17,7 +18,7 @@ pub const START_UP_GRACE: Micros = MINUTE;
 pub struct Term {
     /// `None` for the term that was under way when the log begins.
     pub number: Option<u64>,
-    pub leader: Id,
+    pub leader: EtcdId,
     pub start: Micros,
     pub record: RecordId,
 }
@@ -26,7 +27,7 @@ pub struct Term {
 #[derive(Clone, Copy)]
 pub struct Leaderless {
     pub span: Span,
-    pub lost: Option<Id>,
+    pub lost: Option<EtcdId>,
     pub record: RecordId,
 }
 
@@ -105,7 +106,7 @@ pub fn leaderless(store: &Store, member: &Member) -> Vec<Leaderless> {
             }
             Event::Stopping | Event::Crashed => close(&mut open, time),
             Event::Started(_) => {
-                close(&mut open, member.last_heard_before(store, time - super::runs::PREAMBLE).unwrap_or(time));
+                close(&mut open, member.last_heard_before(store, time - PREAMBLE).unwrap_or(time));
                 started = Some(time);
             }
             _ => {}

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::duplicates;
-use super::leadership::{self, Leaderless};
-use super::runs::Run;
+use super::leadership::Leaderless;
+use super::runs::{PREAMBLE, Run};
 use super::tally::{Sampler, Tally};
-use crate::etcd::event::{Event, SnapshotJob};
-use crate::etcd::{Id, settings};
-use crate::explain::printable;
-use crate::format::{Level, duration};
-use crate::store::Store;
+use super::{duplicates, leadership};
+use crate::base::ids::EtcdId;
+use crate::base::printable::printable;
+use crate::base::time::{MILLISECOND, Micros, SECOND, Span, YEAR};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::event::{Event, SnapshotJob};
+use crate::sources::etcd::settings;
 use crate::store::rows::{Kind, Record, RecordId};
-use crate::time::{MILLISECOND, Micros, SECOND, Span, YEAR};
-use crate::turns::InTurns;
+use crate::store::tables::Store;
+use crate::syntax::duration;
+use crate::syntax::entry::Level;
 
 /// Records this far from the bulk of a log were written before the clock was set.
 pub const STRAY_GAP: Micros = YEAR;
@@ -44,7 +46,7 @@ pub struct Job {
 
 #[derive(Default)]
 pub struct Member {
-    pub id: Option<Id>,
+    pub id: Option<EtcdId>,
     pub name: Option<String>,
     /// Its name, or else what its source is called. Unique in its cluster.
     pub shown_name: String,
@@ -96,7 +98,7 @@ impl Member {
         };
         member.starts = runs.iter().filter(|run| run.is_start).map(|run| run.span.start).collect();
         member.starts.sort_unstable();
-        member.starts.dedup_by(|later, earlier| *later - *earlier <= super::runs::PREAMBLE);
+        member.starts.dedup_by(|later, earlier| *later - *earlier <= PREAMBLE);
         for run in &runs {
             let source = &mut tally.sources[usize::from(run.source)];
             source.members.insert(place);
@@ -183,7 +185,7 @@ impl Member {
     pub fn answers_to(&self, name: &str) -> bool {
         name == self.shown_name
             || name == printable(&self.shown_name)
-            || (self.id.is_some() && self.id == Id::parse(name))
+            || (self.id.is_some() && self.id == EtcdId::parse(name))
     }
 
     pub fn version(&self) -> Option<&str> {

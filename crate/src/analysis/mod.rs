@@ -4,41 +4,41 @@
 
 pub mod advice;
 pub mod cause;
-mod duplicates;
+pub mod duplicates;
 pub mod findings;
-mod identity;
+pub mod identity;
 pub mod incidents;
-mod join;
+pub mod join;
 pub mod leadership;
 pub mod member;
-mod naming;
+pub mod naming;
 pub mod outages;
 pub mod requests;
 pub mod rules;
-mod runs;
+pub mod runs;
 pub mod signals;
-mod stated;
+pub mod stated;
 pub mod symptoms;
 pub mod tally;
-mod years;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use advice::Advice;
-use cause::Party;
-use findings::{Finding, Verdict};
-use incidents::Incident;
-use leadership::Term;
-use member::Member;
-use requests::{Request, Subjects};
-use symptoms::Symptom;
-use tally::{Tally, Unread};
-
-use crate::etcd::Id;
-use crate::etcd::event::Event;
-use crate::store::{Store, Strings};
-use crate::time::{Micros, SECOND, Span};
+use crate::analysis::advice::Advice;
+use crate::analysis::cause::Party;
+use crate::analysis::findings::{Finding, Verdict};
+use crate::analysis::incidents::Incident;
+use crate::analysis::leadership::Term;
+use crate::analysis::member::Member;
+use crate::analysis::requests::{Request, Subjects};
+use crate::analysis::symptoms::Symptom;
+use crate::analysis::tally::{Tally, Unread};
+use crate::base::ids::EtcdId;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::ingest::years;
+use crate::sources::etcd::event::Event;
+use crate::store::strings::Strings;
+use crate::store::tables::Store;
 
 #[derive(Default)]
 pub struct Analysis {
@@ -54,16 +54,16 @@ pub struct Analysis {
 
 #[derive(Default)]
 pub struct Cluster {
-    pub id: Option<Id>,
+    pub id: Option<EtcdId>,
     /// Its file, folder or pod. Unique in the analysis.
     pub name: String,
     /// Indexes in the store's sources.
     pub sources: BTreeSet<u16>,
-    members_by_id: BTreeMap<Id, usize>,
+    members_by_id: BTreeMap<EtcdId, usize>,
     /// Those whose log was given.
     pub members: Vec<Member>,
     /// The latest known membership, with the members whose log is missing.
-    pub voters: BTreeSet<Id>,
+    pub voters: BTreeSet<EtcdId>,
     /// Whether `voters` is the whole membership and not only the members that were mentioned.
     pub knows_its_size: bool,
     pub election_timeout: Micros,
@@ -118,7 +118,7 @@ impl Analysis {
 impl Cluster {
     fn find_membership(&mut self) {
         let mut latest = None;
-        let mut mentioned: BTreeSet<Id> = self.members.iter().filter_map(|member| member.id).collect();
+        let mut mentioned: BTreeSet<EtcdId> = self.members.iter().filter_map(|member| member.id).collect();
         for happening in self.members.iter().flat_map(|member| &member.events) {
             match &happening.event {
                 Event::Voters(voters) if !voters.is_empty() => {
@@ -174,11 +174,11 @@ impl Cluster {
         self.size().saturating_sub(self.members.len())
     }
 
-    pub fn party(&self, id: Id) -> Party {
+    pub fn party(&self, id: EtcdId) -> Party {
         self.members_by_id.get(&id).map_or(Party::Peer(id), |&index| Party::member(index))
     }
 
-    pub fn id_of(&self, party: Party) -> Option<Id> {
+    pub fn id_of(&self, party: Party) -> Option<EtcdId> {
         match party {
             Party::Member(index) => self.members[usize::from(index)].id,
             Party::Peer(id) => Some(id),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Cluster;
 use super::member::Member;
-use crate::store::Store;
+use crate::store::tables::Store;
 
 /// Gives each member its `shown_name`.
 pub fn name_members(members: &mut [Member]) {

@@ -6,11 +6,12 @@ use super::Cluster;
 use super::cause::{Basis, Cause, Diagnosis, Party};
 use super::leadership::START_UP_GRACE;
 use super::member::Member;
+use super::runs::PREAMBLE;
 use super::symptoms::{Sign, Symptom};
-use crate::etcd::Id;
-use crate::etcd::event::{Event, PeerState};
-use crate::store::Store;
-use crate::time::{Micros, SECOND, Span};
+use crate::base::ids::EtcdId;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::sources::etcd::event::{Event, PeerState};
+use crate::store::tables::Store;
 
 /// Peers notice a stop or a return within their 5 s read timeout, and clocks differ a little.
 const NOTICE: Micros = 6 * SECOND;
@@ -87,8 +88,8 @@ fn ran_through(member: &Member, span: Span) -> bool {
     member.span.start < span.start && member.span.end > span.start + SECOND
 }
 
-fn losses_seen_by(index: usize, member: &Member) -> Vec<(Id, Loss)> {
-    let mut open: BTreeMap<Id, Loss> = BTreeMap::new();
+fn losses_seen_by(index: usize, member: &Member) -> Vec<(EtcdId, Loss)> {
+    let mut open: BTreeMap<EtcdId, Loss> = BTreeMap::new();
     let mut done = Vec::new();
     for (at, happening) in member.events.iter().enumerate() {
         match happening.event {
@@ -163,7 +164,7 @@ fn restarts(store: &Store, index: usize, member: &Member) -> Vec<Outage> {
                 if member
                     .starts
                     .first()
-                    .is_some_and(|&first| first > member.full_span.start || time > first + super::runs::PREAMBLE) =>
+                    .is_some_and(|&first| first > member.full_span.start || time > first + PREAMBLE) =>
             {
                 // A log that was filtered with grep has starts but none of the lines around them.
                 let is_whole = member.records_in(store, Span::new(time, time + START_UP_GRACE)).len() > 5;

@@ -3,14 +3,15 @@
 use super::Cluster;
 use super::join::{Joiner, Part};
 use super::member::{Member, Stall, USUAL_THRESHOLD};
-use crate::etcd::call::{Method, Outcome, Verb};
-use crate::etcd::keys;
-use crate::etcd::step::{Phase, STEPS};
-use crate::format::Level;
+use crate::base::time::{MILLISECOND, Micros, Span};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::call::{Method, Outcome, Verb};
+use crate::sources::etcd::keys;
+use crate::sources::etcd::step::{Phase, STEPS};
 use crate::store::rows::{Kind, RecordId};
-use crate::store::{Store, Strings, Symbol};
-use crate::time::{MILLISECOND, Micros, Span};
-use crate::turns::InTurns;
+use crate::store::strings::{Strings, Symbol};
+use crate::store::tables::Store;
+use crate::syntax::entry::Level;
 
 /// From either size on, a read's own work can reach the logging threshold. etcd advises a few hundred keys at most.
 const LARGE_READ_BYTES: u32 = 1_000_000;

@@ -2,12 +2,13 @@
 //!
 //! One file may hold several members, or the same lines twice, with nothing but the content to show where.
 
-use crate::etcd::event::Event;
-use crate::etcd::{Id, settings};
-use crate::store::Store;
+use crate::base::ids::EtcdId;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::event::Event;
+use crate::sources::etcd::settings;
 use crate::store::rows::{Claim, Kind, Record, RecordId};
-use crate::time::{Micros, SECOND, Span};
-use crate::turns::InTurns;
+use crate::store::tables::Store;
 
 /// Lines of one process step back by milliseconds, or by a second or two on a starved host.
 const LONGEST_STEP_BACK: Micros = 5 * SECOND;
@@ -20,8 +21,8 @@ pub struct Run {
     /// Never empty.
     pub records: Vec<RecordId>,
     pub span: Span,
-    pub member: Option<Id>,
-    pub cluster: Option<Id>,
+    pub member: Option<EtcdId>,
+    pub cluster: Option<EtcdId>,
     pub name: Option<String>,
     /// It begins with the start of a process.
     pub is_start: bool,

@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use super::Cluster;
 use super::requests::{NOTABLE_WAIT, Request};
 use super::symptoms::{Sign, Symptom};
-use crate::etcd::call::{Outcome, Verb};
-use crate::etcd::event::{Event, PeerState};
-use crate::etcd::step::Phase;
-use crate::time::{MILLISECOND, Micros, Span};
-use crate::units::share;
+use crate::base::time::{MILLISECOND, Micros, Span};
+use crate::base::units::share;
+use crate::sources::etcd::call::{Outcome, Verb};
+use crate::sources::etcd::event::{Event, PeerState};
+use crate::sources::etcd::step::Phase;
 
 /// A stopped process picks up its backlog within this time of running again.
 const WAKE_UP: Micros = 20 * MILLISECOND;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Cluster;
 use super::cause::{Basis, Cause, Diagnosis, Party};
-use super::symptoms::Symptom;
-use crate::etcd::call::Outcome;
-use crate::etcd::event::{Alarm, Event};
-use crate::time::{HOUR, MINUTE, Micros, SECOND, Span};
+use super::symptoms::{Sign, Symptom};
+use crate::base::time::{HOUR, MINUTE, Micros, SECOND, Span};
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::event::{Alarm, Event};
 
 /// Drift is probed every 30 s, so a longer silence means that it ended.
 const DRIFT_GAP: Micros = 2 * MINUTE;
@@ -72,7 +72,7 @@ fn failed_requests(cluster: &Cluster, outcome: Outcome) -> Vec<Symptom> {
         .map(|(index, request)| {
             let stalls = &cluster.members[usize::from(request.member)].stalls;
             let at = stalls.partition_point(|stall| stall.requests.end <= index);
-            Symptom { span: stalls[at].span, sign: super::symptoms::Sign::Stall(at as u32), member: request.member }
+            Symptom { span: stalls[at].span, sign: Sign::Stall(at as u32), member: request.member }
         })
         .collect();
     stalls.dedup_by_key(|symptom| (symptom.member, symptom.sign));

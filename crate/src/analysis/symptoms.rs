@@ -4,10 +4,10 @@ use super::Cluster;
 use super::cause::Party;
 use super::leadership::START_UP_GRACE;
 use super::member::{Happening, Member, Stall};
-use crate::etcd::call::Outcome;
-use crate::etcd::event::{Event, PeerState};
+use crate::base::time::{Micros, SECOND, Span};
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::event::{Event, PeerState};
 use crate::store::rows::RecordId;
-use crate::time::{Micros, SECOND, Span};
 
 /// A deliberate handover of leadership is over within this time.
 const HANDOVER: Micros = 2 * SECOND;

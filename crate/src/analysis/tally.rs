@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::etcd::catalogue::MESSAGES;
-use crate::etcd::event::Event;
-use crate::format::Encoding;
-use crate::input::Ending;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::input::sink::Ending;
+use crate::sources::etcd::catalogue::MESSAGES;
+use crate::sources::etcd::event::Event;
 use crate::store::rows::{Kind, Record};
-use crate::store::{FileId, Store};
-use crate::time::{Micros, SECOND, Span};
+use crate::store::tables::{FileId, Store};
+use crate::syntax::entry::Encoding;
 
 /// zap writes the first 100 lines of a message in each second, then every hundredth (zapcore/sampler.go).
 const SAMPLED_FROM: u32 = 100;

@@ -9,7 +9,9 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Figure, Ink, Mark, Panel, Scale, Theme, Unit};
+use super::ink::{Ink, Theme};
+use super::scale::{Scale, Unit};
+use super::{Figure, Mark, Panel};
 
 /// All in CSS pixels.
 const FONT: f64 = 11.0;

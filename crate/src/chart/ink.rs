@@ -5,7 +5,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use crate::analysis::cause::Cause;
-use crate::etcd::step::Phase;
+use crate::sources::etcd::step::Phase;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]

@@ -1,12 +1,11 @@
 //! Draws figures with plotters, on any back end: a canvas on the page, SVG for export. Never knows the store.
 
-mod draw;
-mod ink;
-mod scale;
+pub mod draw;
+pub mod ink;
+pub mod scale;
 
-pub use draw::{FONT_SCALE, Frame, Geometry, Surface, draw, plot_area, svg};
-pub use ink::{Ink, Theme};
-pub use scale::{Scale, Unit};
+use crate::chart::ink::Ink;
+use crate::chart::scale::Scale;
 
 /// Panels one above the other, which share their x axis.
 pub struct Figure {

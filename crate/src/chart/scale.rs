@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::time::{self, Clock, DAY, HOUR, MILLISECOND, MINUTE, Micros, SECOND, Span};
-use crate::units;
+use crate::base::time::{Clock, DAY, HOUR, MILLISECOND, MINUTE, Micros, SECOND, Span};
+use crate::base::{time, units};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unit {

@@ -3,7 +3,7 @@
 use super::finding::Evidence;
 use super::{Scope, code};
 use crate::analysis::advice::Advice;
-use crate::units::{bytes, duration, percent, share};
+use crate::base::units::{bytes, duration, percent, share};
 
 impl Advice {
     /// Its name in the JSON report.

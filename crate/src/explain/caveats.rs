@@ -1,13 +1,14 @@
 //! What the logs cannot tell, and what had to be assumed.
 
 use super::{Scope, code};
-use crate::analysis::member::Member;
+use crate::analysis::member::{Member, STRAY_GAP};
 use crate::analysis::tally::SourceTally;
-use crate::input::Ending;
-use crate::store::File;
+use crate::base::time::{SECOND, civil};
+use crate::base::units::count;
+use crate::base::units::{counted, duration};
+use crate::input::sink::Ending;
 use crate::store::rows::{Kind, Record};
-use crate::time::{SECOND, civil};
-use crate::units::{count, counted, duration};
+use crate::store::tables::File;
 
 /// Files that are named in one message.
 const EXAMPLES: usize = 3;
@@ -66,7 +67,7 @@ pub fn of_cluster(scope: &Scope) -> Vec<String> {
         "Times are in whole seconds, too coarse to compare requests. Export with `journalctl -o short-iso-precise`."
             .into()
     });
-    note(cluster.full_span().length() > cluster.span().length() + crate::analysis::member::STRAY_GAP, &|| {
+    note(cluster.full_span().length() > cluster.span().length() + STRAY_GAP, &|| {
         "Some records are dated over a year from the rest. They are counted, but the timeline leaves them out until you zoom out.".into()
     });
     let sources = cluster.sources.iter().map(|&source| &scope.analysis.tally.sources[usize::from(source)]);

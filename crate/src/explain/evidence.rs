@@ -1,5 +1,7 @@
 //! The reasoning behind one incident's diagnosis, with the records that show it.
 
+use crate::analysis::signals::is_expensive_read;
+use crate::base::units::count;
 use std::collections::BTreeMap;
 
 use super::finding::Evidence;
@@ -7,14 +9,14 @@ use super::{Scope, code};
 use crate::analysis::cause::{Basis, Cause, Diagnosis};
 use crate::analysis::requests::{NOTABLE_WAIT, Request};
 use crate::analysis::rules;
-use crate::analysis::signals::{Episode, Signals, is_expensive_read};
+use crate::analysis::signals::{Episode, Signals};
 use crate::analysis::symptoms::{Sign, Symptom};
 use crate::analysis::tally::duration_of;
-use crate::etcd::event::{Event, SnapshotJob};
-use crate::etcd::step::{Phase, STEPS};
-use crate::store::Symbol;
+use crate::base::units::{bytes, counted, duration, number, percent};
+use crate::sources::etcd::event::{Event, SnapshotJob};
+use crate::sources::etcd::step::{Phase, STEPS};
 use crate::store::rows::RecordId;
-use crate::units::{bytes, count, counted, duration, number, percent};
+use crate::store::strings::Symbol;
 
 /// Clients and resources that are named for one load.
 const TOP_LOADS: usize = 3;

@@ -4,13 +4,13 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::evidence::Reasoning;
-use super::guidance::{self, Check};
-use super::{Scope, capitalised, code};
+use super::guidance::Check;
+use super::{Scope, capitalised, code, guidance};
 use crate::analysis::cause::{Basis, Cause, Confidence};
 use crate::analysis::findings::Finding;
+use crate::base::time::{Micros, SECOND};
+use crate::base::units::{counted, duration};
 use crate::store::rows::RecordId;
-use crate::time::{Micros, SECOND};
-use crate::units::{counted, duration};
 
 /// The default `--leader-elect-renew-deadline` of Kubernetes' controllers.
 const RENEW_DEADLINE: Micros = 10 * SECOND;

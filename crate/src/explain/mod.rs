@@ -5,23 +5,23 @@
 
 pub mod advice;
 pub mod caveats;
-mod evidence;
+pub mod evidence;
 pub mod finding;
 pub mod guidance;
-mod names;
-mod stand_ins;
+pub mod names;
+pub mod stand_ins;
 pub mod summary;
-mod verdict;
+pub mod verdict;
 
-pub use names::Names;
-pub use stand_ins::{Masked, StandIn};
-
-use crate::Investigation;
 use crate::analysis::cause::Party;
 use crate::analysis::requests::Request;
 use crate::analysis::{Analysis, Cluster};
-use crate::store::{Store, Symbol};
-use crate::time::Clock;
+use crate::base::printable::printable;
+use crate::base::time::Clock;
+use crate::explain::names::Names;
+use crate::session::investigation::Investigation;
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
 
 pub const NOT_LOGGED: &str = "(not logged)";
 
@@ -39,7 +39,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// One for each cluster.
     pub fn all(investigation: &'a Investigation, clock: Clock, names: &'a Names) -> impl Iterator<Item = Self> {
-        let Investigation { store, analysis, .. } = investigation;
+        let (store, analysis) = (&investigation.merger.store, &investigation.analysis);
         let clusters = analysis.clusters.iter().enumerate();
         clusters.map(move |(cluster_index, cluster)| Self { store, analysis, cluster, cluster_index, clock, names })
     }
@@ -91,19 +91,6 @@ impl<'a> Scope<'a> {
         };
         format!("{article} {verb}{object}")
     }
-}
-
-/// Shows control characters, and those that reorder text, as escapes.
-pub fn printable(text: &str) -> String {
-    let is_unsafe = |letter: char| {
-        letter.is_control()
-            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if is_unsafe(letter) { shown.extend(letter.escape_debug()) } else { shown.push(letter) }
-    }
-    shown
 }
 
 pub fn code(text: &str) -> String {

@@ -2,10 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::printable;
 use super::stand_ins::{Masked, StandIns};
-use crate::etcd::settings::{self, WITHHELD};
-use crate::etcd::{keys, public_types};
+use crate::base::printable::printable;
+use crate::sources::etcd::quantity::is_quantity;
+use crate::sources::etcd::settings::WITHHELD;
+use crate::sources::etcd::{keys, public_types};
 
 /// The default masks nothing.
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl Names {
     pub fn setting(&self, value: &str) -> String {
         let is_number = |part: &str| part.parse::<u8>().is_ok();
         let (release, suffix) = value.split_once(['-', '+']).unwrap_or((value, ""));
-        if !self.are_masked() || settings::is_quantity(value) {
+        if !self.are_masked() || is_quantity(value) {
             printable(value)
         } else if release.split('.').count() == 3 && release.split('.').all(is_number) {
             if suffix.is_empty() { release.into() } else { format!("{release} {}", self.name("build", suffix)) }

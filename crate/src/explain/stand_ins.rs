@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::printable;
+use crate::base::printable::printable;
 
 /// One line of the key. It is for the user alone, and never part of an export.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Scope, code, guidance};
 use crate::analysis::cause::Severity;
-use crate::units::count;
+use crate::base::units::count;
 
 /// `None` for a single cluster, whose verdict says it all.
 pub fn across_clusters(scope: &Scope) -> Option<String> {

@@ -3,7 +3,7 @@
 use super::Scope;
 use crate::analysis::cause::{Cause, Severity};
 use crate::analysis::findings::Finding;
-use crate::units::{counted, duration, percent, share};
+use crate::base::units::{counted, duration, percent, share};
 
 impl Scope<'_> {
     pub fn headline(&self) -> String {

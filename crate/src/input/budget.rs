@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use crate::limits;
+use crate::base::limits;
 
 #[derive(Default)]
 pub struct Budget {

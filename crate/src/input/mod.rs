@@ -1,43 +1,12 @@
-//! Unpacks and decodes a dropped file into blocks of UTF-8 text. Knows nothing of etcd.
+//! Unpacks and decodes a dropped file into blocks of UTF-8 text. Knows nothing of logs.
 //!
-//! Blocks are cut at any byte: `store` joins the lines that cross a cut.
+//! Blocks are cut at any byte: `ingest` joins the lines that cross a cut.
 
-mod budget;
-mod sniff;
-mod unpack;
-mod utf16;
-mod xz;
-mod zip_salvage;
-mod zip_trouble;
-
-pub use sniff::{HEAD_BYTES, is_plain_text};
-pub use unpack::{Input, unpack};
-
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
-
-/// Large enough to hide the cost of a message between workers, small enough to inflate again for one raw line.
-pub const BLOCK_BYTES: usize = 2 << 20;
-
-/// How the reading of a file ended.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(tag = "is", content = "reason", rename_all = "lowercase")]
-pub enum Ending {
-    #[default]
-    Whole,
-    /// It holds no text, so nothing was lost.
-    Skipped(String),
-    /// Some or all of it could not be read.
-    Partial(String),
-}
-
-/// Receives the files that [`unpack`] finds, one after another.
-pub trait Sink {
-    fn begin(&mut self, path: &str);
-    fn block(&mut self, text: &[u8]);
-    fn end(&mut self, ending: Ending);
-    /// Whether further input would be thrown away.
-    fn is_full(&self) -> bool {
-        false
-    }
-}
+pub mod budget;
+pub mod sink;
+pub mod sniff;
+pub mod unpack;
+pub mod utf16;
+pub mod xz;
+pub mod zip_salvage;
+pub mod zip_trouble;

@@ -3,11 +3,12 @@
 use std::io::{self, BufReader, Cursor, Read, Seek};
 
 use super::budget::{Budget, Counted, Inflated, past_limit};
+use super::sink::{BLOCK_BYTES, Ending, Sink};
 use super::sniff::{Content, HEAD_BYTES, sniff};
 use super::utf16::Utf16Reader;
 use super::xz::XzReader;
-use super::{BLOCK_BYTES, Ending, Sink, zip_salvage, zip_trouble};
-use crate::{limits, units};
+use super::{zip_salvage, zip_trouble};
+use crate::base::{limits, units};
 
 /// A dropped file.
 pub enum Input<'a, F> {

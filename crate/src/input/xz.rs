@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 use lzma_rust2::{Action, Status, XzStream};
 
 use super::budget::past_limit;
-use crate::limits;
+use crate::base::limits;
 
 pub struct XzReader<R> {
     packed: R,

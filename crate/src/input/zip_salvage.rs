@@ -4,6 +4,8 @@
 
 use std::io::{self, BufRead, Read};
 
+use super::zip_trouble;
+
 const ENTRY_SIGNATURE: u32 = u32::from_be_bytes(*b"PK\x03\x04");
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
@@ -28,7 +30,7 @@ pub fn next_entry<'a>(zip: &'a mut impl BufRead) -> io::Result<Option<NamedConte
     let content: Box<dyn Read> = match method {
         DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(zip)),
         STORED => Box::new(zip.take(stored_size)),
-        _ => return Err(super::zip_trouble::unsupported_method(method)),
+        _ => return Err(zip_trouble::unsupported_method(method)),
     };
     Ok(Some((name, content)))
 }

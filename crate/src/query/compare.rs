@@ -9,11 +9,13 @@ use super::requests::member_cell;
 use super::table::{Action, Block, Cell, Content, Room, Table, Tone};
 use super::{Chart, Comparison, cluster};
 use crate::analysis::cause::{Cause, Severity};
-use crate::chart::{Figure, Ink, Mark, Scale, Theme, Unit};
+use crate::base::time::{HOUR, MINUTE, Micros, Span};
+use crate::base::turns::InTurns;
+use crate::base::units::{count, duration, number, percent, share};
+use crate::chart::ink::{Ink, Theme};
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark};
 use crate::explain::{Scope, code, guidance};
-use crate::time::{HOUR, MINUTE, Micros, Span};
-use crate::turns::InTurns;
-use crate::units::{count, duration, number, percent, share};
 
 const MOST_SIDES: usize = 24;
 

@@ -6,14 +6,17 @@ use super::table::{Action, Block, Cell, Content, RawLine, Room, Table, Tone};
 use super::time_spent::UNACCOUNTED;
 use super::{Chart, incidents};
 use crate::analysis::requests::Request;
-use crate::chart::{Figure, Ink, Mark, Scale, Theme, Unit};
-use crate::etcd::step::{Phase, STEPS};
-use crate::explain::{Scope, capitalised, code, printable};
-use crate::store::Symbol;
+use crate::base::printable::printable;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::base::units::{bytes, count, counted, duration};
+use crate::chart::ink::{Ink, Theme};
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark};
+use crate::explain::{Scope, capitalised, code};
+use crate::sources::etcd::step::{Phase, STEPS};
 use crate::store::rows::RecordId;
+use crate::store::strings::Symbol;
 use crate::store::text::{TextReader, UNAVAILABLE};
-use crate::time::{Micros, Span};
-use crate::units::{bytes, count, counted, duration};
 
 pub const REST_MEANING: &str = "Steps too short for etcd to print, and what follows the last one: for a write, notifying watchers and any inline commit.";
 const STALL_MATES_SHOWN: usize = 30;
@@ -182,8 +185,7 @@ pub fn of_record(scope: &Scope, id: RecordId, theme: Theme, room: Room, reader: 
     let facts = [
         Some((
             "Time",
-            Cell::from(scope.clock.millis(record.time))
-                .doing(Action::Zoom { span: at.widened(5 * crate::time::SECOND) }),
+            Cell::from(scope.clock.millis(record.time)).doing(Action::Zoom { span: at.widened(5 * SECOND) }),
         )),
         member.map(|member| ("Member", member_cell(scope, member))),
         Some(("Level", record.level.name().into())),

@@ -1,11 +1,14 @@
 //! Distributions of durations. The log holds only the tail, so each is of the requests logged as slow.
 
 use super::filter::Selection;
-use crate::chart::{Figure, Ink, Mark, Scale, Unit};
+use crate::analysis::member::USUAL_THRESHOLD;
+use crate::base::time::Micros;
+use crate::base::turns::InTurns;
+use crate::base::units::{counted, duration};
+use crate::chart::ink::Ink;
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark};
 use crate::explain::Scope;
-use crate::time::Micros;
-use crate::turns::InTurns;
-use crate::units::{counted, duration};
 
 /// Puts durations into equal parts of a log axis, without taking a logarithm of each.
 pub struct Bins {
@@ -61,7 +64,7 @@ pub fn quantile(durations: &mut [Micros], share: f64) -> Option<Micros> {
 
 pub fn threshold(scope: &Scope, selection: &Selection) -> Micros {
     let thresholds = selection.members(scope).map(|(_, member)| member.logging_threshold());
-    thresholds.min().unwrap_or(crate::analysis::member::USUAL_THRESHOLD)
+    thresholds.min().unwrap_or(USUAL_THRESHOLD)
 }
 
 /// A log axis that holds the logging threshold and every selected request.

@@ -6,11 +6,19 @@ use super::overview::Overview;
 use super::requests::SortedRequests;
 use super::search::Search;
 use super::timeline::Tip;
-use super::*;
-use crate::Investigation;
-use crate::chart::{Figure, Surface};
-use crate::explain::{Masked, Names, Scope};
-use crate::report::{self, Export};
+use super::{
+    Blocks, Chart, List, Pointer, View, Viewpoint, Window, cluster, compare, details, distribution, filter, incidents,
+    overview, requests, resources, sources, time_spent, timeline,
+};
+use crate::base::units;
+use crate::chart::Figure;
+use crate::chart::draw::Surface;
+use crate::explain::Scope;
+use crate::explain::names::Names;
+use crate::explain::stand_ins::Masked;
+use crate::report;
+use crate::report::Export;
+use crate::session::investigation::Investigation;
 use crate::store::text::{Disk, TextReader};
 
 /// Valid for one analysis: make a new one after adding files.
@@ -41,7 +49,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn reader(&self) -> TextReader<'a> {
-        TextReader::new(&self.investigation.store, self.disk)
+        TextReader::new(&self.investigation.merger.store, self.disk)
     }
 }
 
@@ -54,7 +62,7 @@ impl Explorer {
         }
         let mut search =
             self.searching.take().filter(|search| search.text == text).unwrap_or_else(|| Search::new(text));
-        let progress = search.step(&inquiry.investigation.store, inquiry.disk);
+        let progress = search.step(&inquiry.investigation.merger.store, inquiry.disk);
         *if progress < 1.0 { &mut self.searching } else { &mut self.searched } = Some(search);
         progress
     }
@@ -90,10 +98,7 @@ impl Explorer {
         if unread > 0 {
             overview.caveats.insert(
                 0,
-                format!(
-                    "The search missed {}, whose text can no longer be read.",
-                    crate::units::counted(unread, "record")
-                ),
+                format!("The search missed {}, whose text can no longer be read.", units::counted(unread, "record")),
             );
         }
         Some(overview)

@@ -1,17 +1,18 @@
 //! The one filter that drives every view and every export.
 
+use crate::base::printable::printable;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::analysis::incidents::Incident;
 use crate::analysis::member::Member;
 use crate::analysis::requests::Request;
-use crate::etcd::call::Verb;
-use crate::explain::{NOT_LOGGED, Scope, printable};
+use crate::base::time::{MILLISECOND, Micros, Span};
+use crate::base::units;
+use crate::explain::{NOT_LOGGED, Scope};
+use crate::sources::etcd::call::Verb;
 use crate::store::rows::RecordId;
-use crate::store::{Strings, Symbol};
-use crate::time::{MILLISECOND, Micros, Span};
-use crate::units;
+use crate::store::strings::{Strings, Symbol};
 
 /// For a name, the empty string selects the requests that have none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]

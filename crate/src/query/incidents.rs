@@ -7,15 +7,14 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::filter::Selection;
-use super::table::{Action, Block, Content, Room, Table, Tone};
+use super::table::{Action, Block, Cell, Content, Room, Table, Tone};
 use crate::analysis::cause::{Confidence, Severity};
 use crate::analysis::incidents::Incident;
-use crate::chart::{Ink, Theme};
+use crate::base::time::{SECOND, Span};
+use crate::base::units::{count, counted, duration};
+use crate::chart::ink::{Ink, Theme};
 use crate::explain::finding::Explanation;
 use crate::explain::{Scope, guidance};
-use crate::query::table::Cell;
-use crate::time::{SECOND, Span};
-use crate::units::{count, counted, duration};
 
 const INCIDENTS_SHOWN: usize = 20;
 const FINDINGS_SHOWN: usize = 40;

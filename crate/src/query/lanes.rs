@@ -1,11 +1,14 @@
 //! What each member was doing, for its lane beneath the timeline.
 
 use crate::analysis::cause::{Cause, Party};
-use crate::chart::{Ink, Mark, Scale};
-use crate::etcd::event::Event;
+use crate::analysis::member::Job;
+use crate::base::time::{Micros, Span};
+use crate::chart::Mark;
+use crate::chart::ink::Ink;
+use crate::chart::scale::Scale;
 use crate::explain::Scope;
+use crate::sources::etcd::event::Event;
 use crate::store::rows::RecordId;
-use crate::time::{Micros, Span};
 
 /// Later ones are drawn on top.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +61,7 @@ impl Activity {
         window: Span,
     ) -> Box<dyn Iterator<Item = (Span, Option<RecordId>)> + 'a> {
         let (cluster, member) = (scope.cluster, &scope.cluster.members[index]);
-        let jobs = |jobs: &'a [crate::analysis::member::Job]| jobs.iter().map(|job| (job.span, Some(job.record)));
+        let jobs = |jobs: &'a [Job]| jobs.iter().map(|job| (job.span, Some(job.record)));
         let events = |is_wanted: fn(&Event) -> bool| {
             member
                 .events_in(window)

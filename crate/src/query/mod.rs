@@ -2,36 +2,34 @@
 //!
 //! A view is a list of blocks, such as tables and charts, so the page lays out what it is given and knows no etcd.
 
-mod cluster;
-mod compare;
-mod details;
+pub mod cluster;
+pub mod compare;
+pub mod details;
 pub mod distribution;
-mod explorer;
+pub mod explorer;
 pub mod filter;
-mod incidents;
-mod lanes;
-mod log;
+pub mod incidents;
+pub mod lanes;
+pub mod log;
 pub mod overview;
 pub mod requests;
 pub mod resources;
-mod search;
+pub mod search;
 pub mod sources;
 pub mod table;
 pub mod time_spent;
-mod timeline;
-
-pub use explorer::{Explorer, Inquiry};
-pub use timeline::Tip;
+pub mod timeline;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::chart::{Geometry, Theme};
-use crate::format::Level;
+use crate::base::time::{Clock, Span};
+use crate::chart::draw::Geometry;
+use crate::chart::ink::Theme;
+use crate::query::filter::Filter;
+use crate::query::table::{Block, Room, Table};
 use crate::store::rows::RecordId;
-use crate::time::{Clock, Span};
-use filter::Filter;
-use table::{Block, Room, Table};
+use crate::syntax::entry::Level;
 
 /// What the user is looking at, whichever view is open.
 #[derive(Clone, Default, Deserialize, Tsify)]

@@ -6,9 +6,12 @@ use tsify::Tsify;
 use super::filter::{Chip, Selection};
 use super::table::{Action, Cell, Tone};
 use crate::analysis::cause::Severity;
+use crate::base::time::Span;
+use crate::base::units;
+use crate::base::units::{count, duration};
+use crate::explain;
 use crate::explain::{Scope, caveats, summary};
-use crate::time::Span;
-use crate::units::{count, duration};
+use crate::sources::etcd::call::Verb;
 
 #[derive(Serialize, Tsify)]
 pub struct Overview {
@@ -45,7 +48,7 @@ pub fn of(scope: &Scope, selection: &Selection) -> Overview {
         clusters: names.collect(),
         summary: summary::across_clusters(scope),
         members: (0..cluster.members.len()).map(|index| scope.member_name(index)).collect(),
-        operations: crate::etcd::call::Verb::NAMES.map(String::from).into(),
+        operations: Verb::NAMES.map(String::from).into(),
         description: description(scope),
         severity: cluster.verdict.severity,
         is_complete: !scope.analysis.unread.is_any(),
@@ -67,14 +70,14 @@ pub fn description(scope: &Scope) -> String {
         .members
         .iter()
         .filter_map(|member| member.version())
-        .map(|version| crate::explain::code(&scope.names.setting(version)))
+        .map(|version| explain::code(&scope.names.setting(version)))
         .collect();
     versions.sort_unstable();
     versions.dedup();
     let parts = [
         cluster.id.map(|id| format!("Cluster {id}")),
         (!versions.is_empty()).then(|| format!("etcd {}", versions.join(", "))),
-        Some(crate::units::counted(cluster.members.len(), "member log")),
+        Some(units::counted(cluster.members.len(), "member log")),
         Some(format!("{} {}", scope.clock.span(cluster.span()), scope.clock.zone())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -4,11 +4,11 @@ use super::Order;
 use super::filter::{Facet, Selection};
 use super::table::{Action, Cell, Content, Table, Tone};
 use crate::analysis::requests::Request;
-use crate::etcd::step::Phase;
+use crate::base::turns::InTurns;
+use crate::base::units::{bytes, duration};
 use crate::explain::Scope;
-use crate::store::{Strings, Symbol};
-use crate::turns::InTurns;
-use crate::units::{bytes, duration};
+use crate::sources::etcd::step::Phase;
+use crate::store::strings::{Strings, Symbol};
 
 const COLUMNS: [(&str, Content); 9] = [
     ("Start", Content::Time),

@@ -9,14 +9,17 @@ use super::filter::{Facet, Selection};
 use super::requests::facet_cell;
 use super::table::{Cell, Content, Table, Tone};
 use crate::analysis::requests::Request;
-use crate::chart::{self, Figure, Ink, Mark, Scale, Surface, Theme, Unit};
-use crate::etcd::call::Verb;
-use crate::etcd::step::Phase;
+use crate::base::time::Micros;
+use crate::base::turns::InTurns;
+use crate::base::units::{bytes, count, duration};
+use crate::chart::draw::Surface;
+use crate::chart::ink::{Ink, Theme};
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark, draw};
 use crate::explain::Scope;
-use crate::store::Symbol;
-use crate::time::Micros;
-use crate::turns::InTurns;
-use crate::units::{bytes, count, duration};
+use crate::sources::etcd::call::Verb;
+use crate::sources::etcd::step::Phase;
+use crate::store::strings::Symbol;
 
 pub const SHOWN: usize = 100;
 /// The group that worked longest comes first, since that is the one to blame.
@@ -206,7 +209,7 @@ fn small_histogram(bins: &Bins, counts: &[usize], theme: Theme) -> Cell {
         ..Figure::single("", String::new(), bins.scale.clone(), Scale::from_zero(Unit::Count, tallest), marks)
     };
     let picture =
-        chart::svg(&figure, Surface { width: 96.0, height: 18.0, pixel_ratio: 1.0, theme, stands_alone: false });
+        draw::svg(&figure, Surface { width: 96.0, height: 18.0, pixel_ratio: 1.0, theme, stands_alone: false });
     let (from, to) = bins.edges(counts.iter().zip(0..).max().map_or(0, |(_, fullest)| fullest));
     Cell {
         picture: Some(picture),

@@ -3,8 +3,8 @@
 use memchr::memmem::Finder;
 
 use super::filter::Bits;
-use crate::store::Store;
 use crate::store::rows::RecordId;
+use crate::store::tables::Store;
 use crate::store::text::{Disk, TextReader};
 
 const STEP_BYTES: usize = 12 << 20;

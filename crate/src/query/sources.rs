@@ -1,14 +1,16 @@
 //! The Sources view: what was read, and what became of every line.
 
+use super::details;
 use super::table::{Action, Block, Cell, Column, Content, RawLine, Room, Table, Tone};
-use crate::Investigation;
 use crate::analysis::Analysis;
 use crate::analysis::tally::{Lines, SourceTally};
-use crate::explain::{Scope, caveats, printable};
-use crate::input::Ending;
+use crate::base::printable::printable;
+use crate::base::units::{count, counted};
+use crate::explain::{Scope, caveats};
+use crate::input::sink::Ending;
+use crate::session::investigation::Investigation;
+use crate::store::tables::{File, FileId, Store};
 use crate::store::text::{TextReader, UNAVAILABLE};
-use crate::store::{File, FileId, Store};
-use crate::units::{count, counted};
 
 const SOURCES_SHOWN: usize = 300;
 const DAMAGED_FILES_SHOWN: usize = 10;
@@ -62,8 +64,8 @@ impl SourceRow<'_> {
 }
 
 /// In order of path.
-pub fn rows(Investigation { store, analysis, .. }: &Investigation) -> Vec<SourceRow<'_>> {
-    rows_of(store, analysis)
+pub fn rows(investigation: &Investigation) -> Vec<SourceRow<'_>> {
+    rows_of(&investigation.merger.store, &investigation.analysis)
 }
 
 fn rows_of<'a>(store: &'a Store, analysis: &'a Analysis) -> Vec<SourceRow<'a>> {
@@ -176,11 +178,7 @@ pub fn view(scope: &Scope, room: Room, reader: &mut TextReader) -> Vec<Block> {
     for &SourceRow { id, file, .. } in damaged.iter().take(most_files) {
         let examples = file.damage.iter().take(most_lines).map(|damage| {
             let text = reader.bytes(id, damage.offset, DAMAGED_BYTES_SHOWN.min(damage.length as usize));
-            RawLine {
-                number: damage.line + 1,
-                text: text.map_or(UNAVAILABLE.into(), super::details::shown),
-                is_subject: true,
-            }
+            RawLine { number: damage.line + 1, text: text.map_or(UNAVAILABLE.into(), details::shown), is_subject: true }
         });
         blocks.push(Block::Lines {
             title: format!("{} in {}", counted(file.damaged_lines, "damaged line"), printable(&file.path)),

@@ -6,12 +6,12 @@ use tsify::Tsify;
 use super::Chart;
 use super::filter::Facet;
 use super::incidents::FindingCard;
+use crate::base::time::Span;
+use crate::base::units::counted;
 use crate::explain::NOT_LOGGED;
 use crate::explain::finding::Evidence;
-use crate::store::Origin;
 use crate::store::rows::RecordId;
-use crate::time::Span;
-use crate::units::counted;
+use crate::store::tables::Origin;
 
 /// How much of each long list the user has asked to see. Each step shows ten times as much.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]

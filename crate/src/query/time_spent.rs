@@ -1,19 +1,22 @@
 //! The Time spent view: where the time of slow requests went, and how long syncs, heartbeats and compactions took.
 
 use super::Chart;
+use super::details::REST_MEANING;
 use super::distribution::quantile;
 use super::filter::Selection;
 use super::table::{Action, Block, Cell, Content, Table};
 use crate::analysis::cause::Cause;
 use crate::analysis::member::Happening;
 use crate::analysis::tally::duration_of;
-use crate::chart::{Figure, Ink, Mark, Scale, Theme, Unit};
-use crate::etcd::event::Event;
-use crate::etcd::step::{Phase, STEPS};
+use crate::base::time::Micros;
+use crate::base::turns::InTurns;
+use crate::base::units::{count, counted, duration, percent, share};
+use crate::chart::ink::{Ink, Theme};
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark};
 use crate::explain::{Scope, code};
-use crate::time::Micros;
-use crate::turns::InTurns;
-use crate::units::{count, counted, duration, percent, share};
+use crate::sources::etcd::event::Event;
+use crate::sources::etcd::step::{Phase, STEPS};
 
 pub const UNACCOUNTED: &str = "unaccounted";
 const COLUMNS_OVER_TIME: usize = 90;
@@ -71,7 +74,7 @@ pub fn steps(scope: &Scope, selection: &Selection, theme: Theme) -> Table {
     let mut rows: Vec<_> = of_steps.collect();
     let rest = total - untraced.1 - rows.iter().map(|row| row.0).sum::<Micros>();
     rows.push((untraced.1, untraced.0, "no trace".into(), None, "Requests that were logged without steps."));
-    rows.push((rest, selection.requests.len() - untraced.0, "in no step".into(), None, super::details::REST_MEANING));
+    rows.push((rest, selection.requests.len() - untraced.0, "in no step".into(), None, REST_MEANING));
     rows.retain(|(time, ..)| *time > 0);
     rows.sort_by_key(|(time, ..)| -time);
     let columns = [

@@ -7,17 +7,20 @@ use tsify::Tsify;
 
 use super::distribution::{Bins, latency_scale, threshold};
 use super::filter::Selection;
-use super::lanes::{self, Activity};
+use super::lanes::Activity;
 use super::table::Action;
-use super::{Pointer, incidents};
+use super::{Pointer, incidents, lanes};
 use crate::analysis::cause::Cause;
 use crate::analysis::requests::Request;
-use crate::chart::{self, Figure, Ink, Mark, Panel, Scale, Surface, Unit};
+use crate::base::time::{Micros, Span};
+use crate::base::turns::InTurns;
+use crate::base::units::{counted, duration};
+use crate::chart::draw::Surface;
+use crate::chart::ink::Ink;
+use crate::chart::scale::{Scale, Unit};
+use crate::chart::{Figure, Mark, Panel, draw};
 use crate::explain::{Scope, capitalised, code, guidance};
-use crate::store::Symbol;
-use crate::time::{Micros, Span};
-use crate::turns::InTurns;
-use crate::units::{counted, duration};
+use crate::store::strings::Symbol;
 
 /// More requests than this cover each other, so their density is drawn.
 const MOST_POINTS: usize = 3000;
@@ -54,7 +57,7 @@ pub fn figure(scope: &Scope, selection: &Selection, surface: &Surface) -> Figure
     let gutter =
         Figure::GUTTER.max(14.0 + 6.4 * names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64);
     let lanes_height = LANE * names.len().max(1) as f64;
-    let (width, height) = chart::plot_area(surface, gutter, lanes_height);
+    let (width, height) = draw::plot_area(surface, gutter, lanes_height);
     let (span, threshold) = (selection.plotted_span(), threshold(scope, selection));
     let (x, y) = (Scale::time(span, scope.clock), latency_scale(scope, selection));
     let per_pixel = (span.length() as f64 / width) as Micros;

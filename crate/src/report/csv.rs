@@ -1,9 +1,9 @@
 //! One row for each slow request.
 
 use super::Chapter;
-use crate::etcd::step::Phase;
-use crate::time::rfc3339;
-use crate::units::millis;
+use crate::base::time::rfc3339;
+use crate::base::units::millis;
+use crate::sources::etcd::step::Phase;
 
 const HEADER: [&str; 20] = [
     "cluster",

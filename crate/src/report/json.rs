@@ -4,18 +4,21 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Chapter;
-use crate::Investigation;
 use crate::analysis::cause::{Cause, Confidence, Party, Severity};
 use crate::analysis::findings::Finding;
+use crate::base::printable::printable;
+use crate::base::time::rfc3339;
+use crate::base::units::millis;
 use crate::explain::finding::Evidence;
-use crate::explain::{Scope, caveats, plain, printable};
-use crate::input::Ending;
+use crate::explain::{Scope, caveats, plain};
+use crate::input::sink::Ending;
 use crate::query::distribution::quantile;
-use crate::query::resources::{self, CULPRITS_FIRST, Grouping};
-use crate::query::sources::{self, SourceRow};
+use crate::query::resources::{CULPRITS_FIRST, Grouping};
+use crate::query::sources::SourceRow;
+use crate::query::{resources, sources};
+use crate::session::investigation::Investigation;
+use crate::sources::etcd::step::STEPS;
 use crate::store::rows::RecordId;
-use crate::time::rfc3339;
-use crate::units::millis;
 
 const FORMAT: u32 = 1;
 const SLOWEST_LISTED: usize = 20;
@@ -59,7 +62,7 @@ pub(super) fn write(investigation: &Investigation, chapters: &[Chapter]) -> Stri
             json!({ "count": message.count, "at_least": message.is_sampled, "max_ms": message.longest.map(millis) }),
         )
     });
-    let head = json!({ "format": FORMAT, "lines": tally.lines(&investigation.store), "messages": messages.collect::<Map<_, _>>() });
+    let head = json!({ "format": FORMAT, "lines": tally.lines(&investigation.merger.store), "messages": messages.collect::<Map<_, _>>() });
     let sources = sources::rows(investigation).iter().map(|row| source(investigation, row)).collect();
     let report = Report { head, clusters: chapters.iter().map(cluster).collect(), sources };
     serde_json::to_string_pretty(&report).expect("the report has only string keys") + "\n"
@@ -165,7 +168,8 @@ fn requests(chapter: &Chapter) -> Value {
     let slowest = chapter.slowest(SLOWEST_LISTED).into_iter().map(|index| {
         let request = &scope.cluster.requests[index as usize];
         let steps = scope.store.steps_from(request.first_step, request.step_count);
-        let steps = steps.map(|step| json!({ "name": crate::etcd::step::STEPS[step.kind as usize].name, "ms": millis(step.micros.into()) }));
+        let steps =
+            steps.map(|step| json!({ "name": STEPS[step.kind as usize].name, "ms": millis(step.micros.into()) }));
         json!({
             "start": rfc3339(request.start),
             "ms": millis(request.duration),

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{Chapter, redact};
-use crate::etcd::settings;
+use crate::base::units::counted;
 use crate::explain::{Scope, caveats, code, summary};
 use crate::query::overview;
 use crate::query::table::{Content, Table};
+use crate::sources::etcd::quantity::is_quantity;
 use crate::store::text::TextReader;
-use crate::units::counted;
 
 const FINDINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 5;
@@ -117,7 +117,7 @@ fn relevant_settings(scope: &Scope) -> Option<String> {
             .filter(|(name, _)| name.strip_prefix("--").is_none_or(|bare| member.setting(bare).is_none()))
     });
     let is_relevant = |name: &str| RELEVANT.contains(&name.trim_start_matches('-').trim_start_matches("experimental-"));
-    let relevant = all.filter(|(name, value)| is_relevant(name) && settings::is_quantity(value));
+    let relevant = all.filter(|(name, value)| is_relevant(name) && is_quantity(value));
     let written: BTreeSet<String> = relevant.map(|(name, value)| code(&format!("{name}={value}"))).collect();
     (!written.is_empty()).then(|| format!("Settings: {}", written.into_iter().collect::<Vec<_>>().join(", ")))
 }

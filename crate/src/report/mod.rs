@@ -3,26 +3,29 @@
 //! Invariant: no export copies text from a line. Each is made from the store, or rebuilt by [`redact`] from
 //! parts that are known to be harmless, so none can hold a secret or another program's line.
 
-mod csv;
-mod json;
-mod markdown;
-mod redact;
-mod text;
+pub mod csv;
+pub mod json;
+pub mod markdown;
+pub mod redact;
+pub mod text;
 
 use std::cmp::Reverse;
 
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::Investigation;
 use crate::analysis::findings::Finding;
-use crate::explain::{Masked, Names, Scope};
+use crate::base::time::Clock;
+use crate::explain::Scope;
+use crate::explain::names::Names;
+use crate::explain::stand_ins::Masked;
 use crate::query::filter::{Bits, Filter, Selection};
-use crate::query::requests::{self, SLOWEST_FIRST, SortedRequests};
-use crate::query::resources::{self, CULPRITS_FIRST, Grouping};
+use crate::query::requests::{SLOWEST_FIRST, SortedRequests};
+use crate::query::resources::{CULPRITS_FIRST, Grouping};
 use crate::query::table::Table;
+use crate::query::{overview, requests, resources};
+use crate::session::investigation::Investigation;
 use crate::store::text::TextReader;
-use crate::time::Clock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
@@ -86,7 +89,7 @@ impl Chapter<'_> {
     }
 
     fn figures(&self) -> String {
-        let figures = crate::query::overview::figures(&self.scope, &self.selection);
+        let figures = overview::figures(&self.scope, &self.selection);
         figures.iter().map(|(label, cell)| format!("{} {label}", cell.text)).collect::<Vec<_>>().join(" · ")
     }
 }

@@ -6,19 +6,26 @@ use std::ops::Range;
 
 use serde_json::{Map, Value as Json};
 
-use crate::etcd::call::Outcome;
-use crate::etcd::latency::{self, ApplyText, Timer};
-use crate::etcd::request_text::{Token, Tokens};
-use crate::etcd::step::STEPS;
-use crate::etcd::timing::Timing;
-use crate::etcd::{Id, catalogue, settings};
-use crate::explain::{Names, Scope, printable};
-use crate::format::json::Value;
-use crate::format::{Context, Entry, Finder, Findings, quoting, repair};
+use crate::base::ids::EtcdId;
+use crate::base::printable::printable;
+use crate::base::time::rfc3339;
+use crate::base::units::millis;
+use crate::explain::Scope;
+use crate::explain::names::Names;
+use crate::framing::find::{Finder, Findings};
+use crate::framing::prefix::Context;
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::latency::{ApplyText, Timer};
+use crate::sources::etcd::quantity::is_quantity;
+use crate::sources::etcd::request_text::{Token, Tokens};
+use crate::sources::etcd::step::STEPS;
+use crate::sources::etcd::timing::Timing;
+use crate::sources::etcd::{catalogue, latency};
 use crate::store::rows::{Record, RecordId};
 use crate::store::text::TextReader;
-use crate::time::rfc3339;
-use crate::units::millis;
+use crate::syntax::entry::Entry;
+use crate::syntax::json_value::Value;
+use crate::syntax::{quoting, repair};
 
 const REQUEST_GROUPS: [&str; 16] = [
     "header",
@@ -133,7 +140,7 @@ impl Rebuilder<'_> {
         Some(match name {
             "request" | "response" | "request content" => self.request(&text).into(),
             "remote" => self.names.address(&text).into(),
-            "error" => Outcome::of_error(&text).is_failure().then(|| Outcome::of_error(&text).error())?.into(),
+            "error" => Outcome::from_error(&text).is_failure().then(|| Outcome::from_error(&text).error())?.into(),
             "start" | "end" | "start time" => rfc3339(value.stamp()?.micros).into(),
             "steps" => timing
                 .steps
@@ -149,10 +156,10 @@ impl Rebuilder<'_> {
             .into(),
             "prefix" if ["", "read-only range ", "read-only txn "].contains(&&*text) => text.into(),
             "alarm" if ["NOSPACE", "CORRUPT"].contains(&&*text) => text.into(),
-            "to" | "from" | "local-member-id" | "remote-peer-id" | "peer-id" => Id::parse(&text)?.to_string().into(),
-            _ if QUANTITY_FIELDS.contains(&name) && settings::is_quantity(&text) => {
-                serde_json::from_str(value.raw).ok()?
+            "to" | "from" | "local-member-id" | "remote-peer-id" | "peer-id" => {
+                EtcdId::parse(&text)?.to_string().into()
             }
+            _ if QUANTITY_FIELDS.contains(&name) && is_quantity(&text) => serde_json::from_str(value.raw).ok()?,
             _ => return None,
         })
     }

@@ -1,10 +1,10 @@
 //! The report for a terminal.
 
 use super::Chapter;
+use crate::base::units::counted;
 use crate::explain::{caveats, plain, summary};
 use crate::query::table::{Content, Table};
 use crate::query::{overview, sources};
-use crate::units::counted;
 
 const WIDTH: usize = 100;
 const FINDINGS_SHOWN: usize = 10;

@@ -3,12 +3,12 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::Symbol;
-use crate::etcd::Id;
-use crate::etcd::call::{Method, Outcome, Verb};
-use crate::etcd::event::Event;
-use crate::format::{Encoding, Level};
-use crate::time::Micros;
+use super::strings::Symbol;
+use crate::base::ids::EtcdId;
+use crate::base::time::Micros;
+use crate::sources::etcd::call::{Method, Outcome, Verb};
+use crate::sources::etcd::event::Event;
+use crate::syntax::entry::{Encoding, Level};
 
 /// A row of [`super::Store::records`].
 pub type RecordId = u32;
@@ -110,8 +110,8 @@ pub struct EventRow {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Claim {
     pub record: RecordId,
-    pub member: Option<Id>,
-    pub cluster: Option<Id>,
+    pub member: Option<EtcdId>,
+    pub cluster: Option<EtcdId>,
 }
 
 /// Where a damaged line is.

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
-use crate::format::begins_with;
+use crate::syntax::substring::begins_with;
 
 /// Longer than any key that Kubernetes makes. The raw line has the rest.
 const LONGEST_BYTES: usize = 1024;

@@ -1,7 +1,8 @@
 //! Reads raw lines again, from the user's file or from the packed copy of text that was decompressed.
 
+use super::packing::unpack_text;
 use super::rows::RecordId;
-use super::{FileId, Store, batch};
+use super::tables::{FileId, Store};
 
 /// Reads a range of a plain file. `None` if the file has changed or is gone.
 pub trait Disk {
@@ -86,7 +87,7 @@ impl<'a> TextReader<'a> {
             if *start >= offset + length as u64 || *start != window.offset + window.bytes.len() as u64 {
                 break;
             }
-            window.bytes.append(&mut batch::unpack(packed)?);
+            window.bytes.append(&mut unpack_text(packed)?);
         }
         Some(window)
     }

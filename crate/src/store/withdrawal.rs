@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::rows::Record;
-use super::{File, Origin, Store};
-use crate::input::Ending;
+use super::tables::{File, Origin, Store};
+use crate::input::sink::Ending;
 
 /// Tells a record in one copy of a file from all others: its place and its content.
 type Mark = (u64, u32, u32);

@@ -7,7 +7,7 @@ use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind};
 use web_sys::OffscreenCanvasRenderingContext2d;
 
-use crate::chart::{FONT_SCALE, Surface};
+use crate::chart::draw::{FONT_SCALE, Surface};
 
 pub struct Canvas {
     context: OffscreenCanvasRenderingContext2d,

@@ -9,16 +9,20 @@ use web_sys::{Blob, OffscreenCanvasRenderingContext2d};
 
 use super::blob::read_range;
 use super::canvas::Canvas;
-use crate::Investigation;
-use crate::chart::{self, Figure, Frame, Surface};
-use crate::explain::Masked;
-use crate::input::Ending;
+use crate::base::time::{MILLISECOND, Micros};
+use crate::chart::draw::{Frame, Surface};
+use crate::chart::{Figure, draw};
+use crate::explain::stand_ins::Masked;
+use crate::ingest::batch::Batch;
+use crate::input::sink::Ending;
+use crate::query::explorer::{Explorer, Inquiry};
 use crate::query::overview::Overview;
-use crate::query::{Blocks, Chart, Explorer, Inquiry, List, Pointer, Tip, View, Viewpoint, Window};
+use crate::query::timeline::Tip;
+use crate::query::{Blocks, Chart, List, Pointer, View, Viewpoint, Window};
 use crate::report::Export;
+use crate::session::investigation::Investigation;
+use crate::store::tables::{FileId, Origin};
 use crate::store::text::Disk;
-use crate::store::{Batch, FileId, Origin};
-use crate::time::{MILLISECOND, Micros};
 
 /// The plain files, whose raw lines are read again when they are shown.
 #[derive(Default)]
@@ -72,8 +76,8 @@ impl Engine {
 
     /// Files are numbered from 0 in the order in which they are opened.
     pub fn open(&mut self, origin: u32, origin_path: &str, path: &str, plain_file: Option<Blob>) {
-        self.investigation.store.name_origin(Origin(origin), origin_path);
-        let id = self.investigation.store.open(Origin(origin), path);
+        self.investigation.merger.name_origin(Origin(origin), origin_path);
+        let id = self.investigation.merger.open(Origin(origin), path);
         self.files.0.extend(plain_file.map(|file| (id, file)));
     }
 
@@ -81,17 +85,17 @@ impl Engine {
     pub fn add(&mut self, file: FileId, block: u32, batch: &[u8]) -> Result<bool, JsError> {
         grow_memory_ahead();
         let batch = Batch::decode(batch).ok_or(JsError::new("a batch was not made by this program"))?;
-        self.investigation.store.add(file, block, batch);
-        Ok(!self.investigation.store.is_full())
+        self.investigation.merger.add(file, block, batch);
+        Ok(!self.investigation.merger.store.is_full)
     }
 
     pub fn close(&mut self, file: FileId, ending: Ts<Ending>) -> Result<(), JsError> {
-        self.investigation.store.close(file, ending.to_rust()?);
+        self.investigation.merger.close(file, ending.to_rust()?);
         Ok(())
     }
 
     pub fn interrupt(&mut self, reason: &str) {
-        self.investigation.store.interrupt(reason);
+        self.investigation.merger.interrupt(reason);
     }
 
     /// Returns a message if the new files hold no etcd record.
@@ -174,9 +178,7 @@ impl Engine {
     ) -> Answer<Frame> {
         let figure = self.figure(viewpoint, chart, surface)?;
         answer(
-            figure
-                .map(|(figure, surface)| chart::draw(&figure, surface, Canvas::new(context, &surface)))
-                .transpose()?,
+            figure.map(|(figure, surface)| draw::draw(&figure, surface, Canvas::new(context, &surface))).transpose()?,
         )
     }
 
@@ -186,6 +188,6 @@ impl Engine {
         chart: Ts<Chart>,
         surface: Ts<Surface>,
     ) -> Result<Option<String>, JsError> {
-        Ok(self.figure(viewpoint, chart, surface)?.map(|(figure, surface)| chart::svg(&figure, surface)))
+        Ok(self.figure(viewpoint, chart, surface)?.map(|(figure, surface)| draw::svg(&figure, surface)))
     }
 }

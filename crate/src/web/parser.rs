@@ -6,13 +6,17 @@ use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use super::blob::{BlobReader, read_range};
-use crate::input::{self, Ending, Input, Sink};
-use crate::store::{Batch, batch};
+use crate::ingest::batch::Batch;
+use crate::input::sink::{Ending, Sink};
+use crate::input::sniff::HEAD_BYTES;
+use crate::input::unpack::Input;
+use crate::input::{sniff, unpack};
+use crate::store::packing::{pack_text, unpack_text};
 
 /// Whether ranges of the file can go to several parsers at once. If not, [`unpack`] must read it.
 #[wasm_bindgen(js_name = isPlainText)]
 pub fn is_plain_text(file: &Blob) -> bool {
-    read_range(file, 0, input::HEAD_BYTES).is_some_and(|head| input::is_plain_text(&head.to_vec()))
+    read_range(file, 0, HEAD_BYTES).is_some_and(|head| sniff::is_plain_text(&head.to_vec()))
 }
 
 /// Keeps its buffers from one block to the next.
@@ -40,7 +44,7 @@ impl Parser {
     /// Takes a block from [`unpack`].
     #[wasm_bindgen(js_name = parsePacked)]
     pub fn parse_packed(&mut self, packed: Vec<u8>) -> Result<Uint8Array, JsError> {
-        let text = batch::unpack(&packed).ok_or(JsError::new("a block was not packed by this program"))?;
+        let text = unpack_text(&packed).ok_or(JsError::new("a block was not packed by this program"))?;
         Ok(self.send(&Batch::parse(&text).keeping(packed)))
     }
 
@@ -104,13 +108,13 @@ impl Sink for Forwarder<'_> {
     fn block(&mut self, text: &[u8]) {
         // Only an entry's last block is short.
         if self.small_entry.is_some() && text.len() < SMALL_ENTRY_BYTES {
-            self.small_batch = Some(self.parser.send(&Batch::parse(text).keeping(batch::pack(text))));
+            self.small_batch = Some(self.parser.send(&Batch::parse(text).keeping(pack_text(text))));
             return;
         }
         if let Some(path) = self.small_entry.take() {
             self.listener.begin(&path);
         }
-        self.listener.block(Uint8Array::from(&batch::pack(text)[..]));
+        self.listener.block(Uint8Array::from(&pack_text(text)[..]));
     }
 
     fn end(&mut self, ending: Ending) {
@@ -125,7 +129,7 @@ impl Sink for Forwarder<'_> {
 #[wasm_bindgen]
 pub fn unpack(path: &str, file: &Blob, listener: &UnpackListener) {
     let on_progress = |bytes| listener.progress(bytes);
-    input::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder::to(listener));
+    unpack::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder::to(listener));
 }
 
 /// WebKit lets no worker read a file if the page itself was opened from disk.
@@ -137,6 +141,6 @@ pub fn can_read_files() -> bool {
 /// For a file that the page had to read: see [`can_read_files`].
 #[wasm_bindgen(js_name = unpackBytes)]
 pub fn unpack_bytes(path: &str, file: &[u8], listener: &UnpackListener) {
-    input::unpack(path, Input::Seekable(std::io::Cursor::new(file)), &mut Forwarder::to(listener));
+    unpack::unpack(path, Input::Seekable(std::io::Cursor::new(file)), &mut Forwarder::to(listener));
     listener.progress(file.len() as f64);
 }

@@ -1,5 +1,6 @@
 use std::io::{Cursor, Write};
 
+use etcdscope::store::tables::Origin;
 use serde_json::json;
 
 use crate::reading::*;
@@ -136,7 +137,7 @@ fn removing_a_file_gives_the_result_without_it() {
         tar(&[("b", b"x\n"), ("c", &gzip(fixture_text("samples/quiet/m1.log")))]),
     );
     let mut investigation = investigate(&[kept.clone(), ("mistake.tar", archive)]);
-    assert!(investigation.remove(etcdscope::store::Origin(1), TODAY));
+    assert!(investigation.remove(Origin(1), TODAY));
     assert!(json(&investigation) == report_of(&[kept]));
-    assert!(!investigation.remove(etcdscope::store::Origin(0), TODAY));
+    assert!(!investigation.remove(Origin(0), TODAY));
 }

@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::query::Viewpoint;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::report::{Export, Format};
 use etcdscope::store::text::NoDisk;
 

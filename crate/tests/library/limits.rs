@@ -2,9 +2,10 @@
 
 use std::io::{Cursor, Read};
 
-use etcdscope::input::Input;
-use etcdscope::store::Store;
-use etcdscope::{Investigation, limits};
+use etcdscope::base::limits;
+use etcdscope::input::unpack::Input;
+use etcdscope::session::investigation::Investigation;
+use etcdscope::store::tables::Store;
 use serde_json::Value;
 
 use crate::archives::{gzip, tar, xz};
@@ -102,7 +103,7 @@ fn sources() {
 #[test]
 fn total_records() {
     let mut investigation = Investigation::default();
-    investigation.store = Store::holding(10_000);
+    investigation.merger.store = Store::holding(10_000);
     let log: String = (0..20_000).map(|index| read_apply(index * 1000, 200, "/a")).collect();
     assert_refused(&piped(investigation, log.as_bytes()), "10,000 records");
 }

@@ -1,12 +1,13 @@
 //! Writes records as etcd 3.5 does. Times are milliseconds after 2026-01-01.
 
+use etcdscope::base::time;
 use serde_json::{Value, json};
 
 pub const AGREEMENT: &str = "agreement among raft nodes before linearized reading";
 pub const RAFT: &str = "process raft request";
 
 pub fn at(millis: i64) -> String {
-    etcdscope::time::rfc3339(1_767_225_600_000_000 + millis * 1000)
+    time::rfc3339(1_767_225_600_000_000 + millis * 1000)
 }
 
 pub fn record(millis: i64, level: &str, message: &str, fields: Value) -> String {

@@ -1,11 +1,12 @@
-use etcdscope::Investigation;
-use etcdscope::etcd::layout;
-use etcdscope::format::json::Object;
-use etcdscope::format::scan;
-use etcdscope::input::Ending;
+use etcdscope::ingest::batch::Batch;
+use etcdscope::input::sink::Ending;
 use etcdscope::report::Format;
+use etcdscope::session::investigation::Investigation;
+use etcdscope::sources::etcd::layout;
 use etcdscope::store::rows::Record;
-use etcdscope::store::{Batch, Origin};
+use etcdscope::store::tables::Origin;
+use etcdscope::syntax::json::Object;
+use etcdscope::syntax::scan;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -34,7 +35,7 @@ fn forms() -> Vec<String> {
 fn read_in_blocks(files: &[(String, Vec<u8>)], block_bytes: usize, workers: usize) -> Investigation {
     let mut investigation = Investigation::default();
     let ids: Vec<_> =
-        (0..).zip(files).map(|(number, (path, _))| investigation.store.open(Origin(number), path)).collect();
+        (0..).zip(files).map(|(number, (path, _))| investigation.merger.open(Origin(number), path)).collect();
     let blocks = files.iter().zip(&ids).flat_map(|((_, bytes), &id)| {
         (0..).zip(bytes.chunks(block_bytes)).map(move |(index, block)| (id, index, block))
     });
@@ -43,9 +44,9 @@ fn read_in_blocks(files: &[(String, Vec<u8>)], block_bytes: usize, workers: usiz
     for (id, index, block) in blocks {
         let mut encoded = Vec::new();
         Batch::parse(block).encode(&mut encoded);
-        investigation.store.add(id, index, Batch::decode(&encoded).unwrap());
+        investigation.merger.add(id, index, Batch::decode(&encoded).unwrap());
     }
-    ids.into_iter().for_each(|id| investigation.store.close(id, Ending::Whole));
+    ids.into_iter().for_each(|id| investigation.merger.close(id, Ending::Whole));
     let _ = investigation.analyse(TODAY);
     investigation
 }
@@ -102,7 +103,7 @@ fn is_as_laid_out(line: &str) -> bool {
 
 /// All that the store holds of one line, but for its length.
 fn rows_of(line: &str) -> String {
-    let store = investigate(&[("etcd.log", line)]).store;
+    let store = investigate(&[("etcd.log", line)]).merger.store;
     let record = Record { length: 0, ..store.records[0] };
     let (steps, strings): (Vec<_>, Vec<_>) = (store.steps.iter().collect(), store.strings.iter().collect());
     format!("{record:?} {:?} {steps:?} {strings:?} {:?}", store.call(0), store.sources[0].threshold)
@@ -138,7 +139,7 @@ proptest! {
     #[test]
     fn the_scanner_agrees_with_serde_json(line in mutated(fixture_text("samples/slow-disk/m1.log").lines().map(String::from).collect())) {
         let (mut scanned, mut parsed) = (Object::default(), Object::default());
-        if let Some(length) = scan::flat_object(&line, &mut scanned) {
+        if let Some(length) = scan::flat_object(&line, &mut scanned.0) {
             prop_assert_eq!(parsed.read_with_serde(&line), Some(length));
             prop_assert_eq!(scanned, parsed);
         }

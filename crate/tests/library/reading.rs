@@ -3,10 +3,11 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use etcdscope::Investigation;
-use etcdscope::input::Input;
-use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::input::unpack::Input;
+use etcdscope::query::Viewpoint;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::report::{Export, Format};
+use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
 use serde_json::Value;
 

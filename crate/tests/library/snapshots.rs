@@ -2,9 +2,11 @@
 //!
 //! `INSTA_UPDATE=always cargo test snapshots` writes them anew. Read the difference before you commit it.
 
-use etcdscope::chart::{Surface, Theme};
+use etcdscope::chart::draw::Surface;
+use etcdscope::chart::ink::Theme;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::query::resources::{CULPRITS_FIRST, Grouping};
-use etcdscope::query::{Chart, Comparison, Explorer, Inquiry, List, LogFilter, View, Viewpoint};
+use etcdscope::query::{Chart, Comparison, List, LogFilter, View, Viewpoint};
 use etcdscope::report::Format;
 use etcdscope::store::text::NoDisk;
 use serde_json::{Value, to_value};

@@ -1,7 +1,10 @@
-use etcdscope::chart::{self, Surface, Theme};
+use etcdscope::chart::draw;
+use etcdscope::chart::draw::Surface;
+use etcdscope::chart::ink::Theme;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::query::filter::Filter;
 use etcdscope::query::table::Room;
-use etcdscope::query::{Chart, Comparison, Explorer, Inquiry, List, LogFilter, Order, View, Viewpoint};
+use etcdscope::query::{Chart, Comparison, List, LogFilter, Order, View, Viewpoint};
 use etcdscope::store::text::NoDisk;
 
 use crate::lines::*;
@@ -67,7 +70,7 @@ fn a_crowded_timeline_still_shows_its_slowest_request_and_escapes_names() {
         (0..4000).map(|index| read_apply(9000 + index * 1000, if index == 77 { 950 } else { 110 }, "/a")).collect();
     let investigation = investigate(&[("etcd.log", start(0, 1, 1).replace("\"m1\"", "\"<b>&\"") + &reads)]);
     let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
-    let svg = chart::svg(&Explorer::default().figure(&inquiry, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
+    let svg = draw::svg(&Explorer::default().figure(&inquiry, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
     assert!(svg.contains("denser") && svg.contains("950 ms") && svg.contains("logged from 100 ms"));
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));
 }

@@ -1,8 +1,8 @@
 //! Durations and timestamps stay within the range in which sums of them cannot overflow.
 #![no_main]
 
-use etcdscope::format::{duration, timestamp};
-use etcdscope::time::{YEAR, rfc3339};
+use etcdscope::base::time::{YEAR, rfc3339};
+use etcdscope::syntax::{duration, timestamp};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for micros in [duration::parse(text), duration::parse_seconds(text)].into_iter().flatten() {

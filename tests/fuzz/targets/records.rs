@@ -3,18 +3,20 @@
 
 use std::io::Cursor;
 
-use etcdscope::Investigation;
-use etcdscope::input::{Input, is_plain_text};
-use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::input::unpack::Input;
+use etcdscope::query::Viewpoint;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::report::{Export, Format};
+use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
+use etcdscope::web::parser::is_plain_text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut investigation = Investigation::default();
     investigation.read("etcd.log", Input::Seekable(Cursor::new(bytes)), true);
     let _ = investigation.analyse(1_800_000_000_000_000);
     if is_plain_text(bytes) {
-        let lines = investigation.analysis.tally.lines(&investigation.store);
+        let lines = investigation.analysis.tally.lines(&investigation.merger.store);
         let total = bytes.split_inclusive(|&byte| byte == b'\n').count() as u64;
         assert_eq!(lines.etcd + lines.other + lines.damaged + lines.duplicate, total);
     }

@@ -1,9 +1,9 @@
 //! A request's text, and the key in it down to its resource.
 #![no_main]
 
-use etcdscope::etcd::call::Method;
-use etcdscope::etcd::{keys, request_text};
-use etcdscope::format::quoting;
+use etcdscope::sources::etcd::call::Method;
+use etcdscope::sources::etcd::{keys, request_text};
+use etcdscope::syntax::quoting;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(request) = request_text::parse(text, Method::Range) {

@@ -1,16 +1,16 @@
 //! Whatever a fast path accepts, serde_json and the general reader read alike.
 #![no_main]
 
-use etcdscope::etcd::latency;
-use etcdscope::etcd::layout;
-use etcdscope::etcd::timing::Timing;
-use etcdscope::format::json::Object;
-use etcdscope::format::{Encoding, Entry, scan};
+use etcdscope::sources::etcd::timing::Timing;
+use etcdscope::sources::etcd::{latency, layout};
+use etcdscope::syntax::entry::{Encoding, Entry};
+use etcdscope::syntax::json::Object;
+use etcdscope::syntax::scan;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let (mut scanned, mut parsed) = (Object::default(), Object::default());
     let length = parsed.read_with_serde(line);
-    if let Some(scanned_length) = scan::flat_object(line, &mut scanned) {
+    if let Some(scanned_length) = scan::flat_object(line, &mut scanned.0) {
         assert_eq!(length, Some(scanned_length));
         assert_eq!(scanned, parsed);
     }

@@ -3,10 +3,10 @@
 use crate::analysis::cause::{Basis, Cause, Diagnosis, Party};
 use crate::analysis::requests::Request;
 use crate::analysis::signals::Episode;
-use crate::etcd::event::Event;
-use crate::store::Store;
-use crate::time::{Micros, SECOND, Span};
-use crate::units::share;
+use crate::base::time::{Micros, SECOND, Span};
+use crate::base::units::share;
+use crate::sources::etcd::event::Event;
+use crate::store::tables::Store;
 
 /// One large object is ordinary. This many, and this share of the slow requests, are a flood.
 const FLOOD_WRITES: u32 = 8;

@@ -3,11 +3,11 @@
 use crate::analysis::cause::{Basis, Cause, Diagnosis, Party};
 use crate::analysis::member::{Job, Member};
 use crate::analysis::signals::Episode;
-use crate::etcd::event::SnapshotJob;
-use crate::etcd::step::Phase;
-use crate::store::Store;
-use crate::time::{MILLISECOND, Micros, Span};
-use crate::units::share;
+use crate::base::time::{MILLISECOND, Micros, Span};
+use crate::base::units::share;
+use crate::sources::etcd::event::SnapshotJob;
+use crate::sources::etcd::step::Phase;
+use crate::store::tables::Store;
 
 /// The request that starts a job is slow before the job is logged, and waiters end just after it.
 const EDGE: Micros = 500 * MILLISECOND;

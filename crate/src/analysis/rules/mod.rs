@@ -7,12 +7,12 @@ mod maintenance;
 mod peers;
 mod waits;
 
-pub use load::{flood_window, revision_rate};
-pub use maintenance::{covering_compaction, covering_snapshot};
-
 use super::cause::{Basis, Cause, Diagnosis, Party};
 use super::signals::Episode;
-use crate::store::Store;
+use crate::store::tables::Store;
+
+pub use load::{flood_window, revision_rate};
+pub use maintenance::{covering_compaction, covering_snapshot};
 
 type Rule = fn(&Store, &Episode) -> Option<Diagnosis>;
 

@@ -4,10 +4,10 @@ use crate::analysis::cause::{Basis, Cause, Diagnosis, Party};
 use crate::analysis::signals::Episode;
 use crate::analysis::stated::common_end;
 use crate::analysis::symptoms::{Sign, Symptom};
-use crate::etcd::event::{Event, PeerState};
-use crate::etcd::step::Phase;
-use crate::store::Store;
-use crate::time::{Micros, Span};
+use crate::base::time::{Micros, Span};
+use crate::sources::etcd::event::{Event, PeerState};
+use crate::sources::etcd::step::Phase;
+use crate::store::tables::Store;
 
 /// A split vote can cost a member two campaigns. More, and it cannot reach a quorum.
 const FUTILE_CAMPAIGNS: usize = 3;

@@ -5,9 +5,9 @@
 
 use crate::analysis::cause::{Basis, Cause, Diagnosis, Party};
 use crate::analysis::signals::{Episode, Signals};
-use crate::etcd::step::Phase;
-use crate::store::Store;
-use crate::units::share;
+use crate::base::units::share;
+use crate::sources::etcd::step::Phase;
+use crate::store::tables::Store;
 
 /// With fewer overlapping requests than this, shares of them mean nothing.
 const MEASURABLE: u32 = 6;

@@ -10,12 +10,15 @@ use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
-use etcdscope::Investigation;
-use etcdscope::explain::{StandIn, plain, printable};
-use etcdscope::query::{Explorer, Inquiry, Viewpoint};
+use etcdscope::base::printable::printable;
+use etcdscope::base::time::Micros;
+use etcdscope::explain::plain;
+use etcdscope::explain::stand_ins::StandIn;
+use etcdscope::query::Viewpoint;
+use etcdscope::query::explorer::{Explorer, Inquiry};
 use etcdscope::report::{Export, Format};
+use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
-use etcdscope::time::Micros;
 use options::Options;
 use reading::Reader;
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, ValueEnum};
 use etcdscope::analysis::cause::Severity;
-use etcdscope::etcd::call::Verb;
-use etcdscope::format::timestamp;
+use etcdscope::base::time::{Micros, Span, YEAR};
 use etcdscope::query::filter::Filter;
 use etcdscope::report::Format;
-use etcdscope::time::{Micros, Span, YEAR};
+use etcdscope::sources::etcd::call::Verb;
+use etcdscope::syntax::timestamp;
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use etcdscope::Investigation;
-use etcdscope::explain::printable;
-use etcdscope::input::{Ending, Input};
-use etcdscope::units;
+use etcdscope::base::printable::printable;
+use etcdscope::base::units;
+use etcdscope::input::sink::Ending;
+use etcdscope::input::unpack::Input;
+use etcdscope::session::investigation::Investigation;
 
 const PROGRESS_EVERY_BYTES: u64 = 32 << 20;
 

@@ -1,0 +1,8 @@
+//! Instants, durations, ids, units and limits, as types that the compiler tells apart.
+
+pub mod ids;
+pub mod limits;
+pub mod printable;
+pub mod time;
+pub mod turns;
+pub mod units;

@@ -1,0 +1,325 @@
+//! Looks for records in one group of lines, peeling off quoting and JSON wrappers until one shows.
+
+use std::ops::Range;
+
+use super::prefix::Context;
+use super::{group, prefix, wrapper};
+use crate::base::limits;
+use crate::syntax::entry::{Encoding, Entry, Level};
+use crate::syntax::header::Header;
+use crate::syntax::json::Object;
+use crate::syntax::json_value::{Fields, Value};
+use crate::syntax::substring::{holds, position};
+use crate::syntax::{header, quoting};
+
+/// Each failed attempt may read to the end of the text, so without a cap hostile input takes quadratic time.
+const FAILED_OBJECTS_PER_TEXT: usize = 8;
+/// A wrapper up to this size is shown whole as its record's raw text.
+const SHOWN_WRAPPER_BYTES: usize = 64 << 10;
+
+/// Receives what a [`Finder`] finds, in order. A place is a range of bytes in the group.
+pub trait Findings {
+    /// Returns whether the entry was of interest. If not, the finder looks inside it.
+    fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool;
+    /// Text in which no entry was found.
+    fn unread(&mut self, _text: &str, _place: Range<usize>) {}
+    fn too_deep(&mut self, _place: Range<usize>) {}
+    /// The lines that follow come from another pod or file.
+    fn section(&mut self, _name: &str) {}
+}
+
+pub struct Finder<'a, F> {
+    group: &'a str,
+    findings: &'a mut F,
+    depth: usize,
+}
+
+impl<'a, F: Findings> Finder<'a, F> {
+    /// `group` holds lines that [`group::continues`] joins, without the last line break.
+    pub fn search(group: &'a str, line_count: usize, findings: &'a mut F) {
+        let mut finder = Self { group, findings, depth: 0 };
+        let (whole, context) = (0..group.len(), Context::default());
+        if line_count > 1 {
+            return finder.several_lines(&context);
+        }
+        let mut object = Object::default();
+        let is_one_object = group.starts_with("{\"") && object.read(group) == Some(group.len());
+        if is_one_object {
+            finder.object(object.fields(), &context, whole)
+        } else {
+            finder.line(group, &context, whole)
+        };
+    }
+
+    /// The place of `part` if it is a piece of the group itself, and not of some unescaped copy.
+    fn place_of(&self, part: &str) -> Option<Range<usize>> {
+        let start = part.as_ptr().addr().checked_sub(self.group.as_ptr().addr())?;
+        (start + part.len() <= self.group.len()).then(|| start..start + part.len())
+    }
+
+    fn several_lines(&mut self, context: &Context) {
+        let (mut start, mut failures, mut searched_for_stack) = (0, 0, 0);
+        while let Some(first) = self.group[start..].lines().next() {
+            let rest = &self.group[start..];
+            let end_of = |line: &str| line.as_ptr().addr() + line.len() - rest.as_ptr().addr();
+            let mut taken = None;
+            if group::is_partial(first.as_bytes()) {
+                let last = rest.lines().find(|line| !group::is_partial(line.as_bytes()));
+                let length = last.map_or(rest.len(), end_of);
+                self.line(&group::rejoin(&rest[..length]), context, start..start + length);
+                taken = Some(length);
+            } else if first.contains('{') && first.trim_end().ends_with(['{', ',']) {
+                taken =
+                    (failures < FAILED_OBJECTS_PER_TEXT).then(|| self.spread_object(rest, first, context)).flatten();
+                failures += usize::from(taken.is_none());
+            } else if start >= searched_for_stack || crash_start(first).is_some() {
+                let is_frame =
+                    |line: &&str| group::is_stack_line(line.as_bytes()) && header::find(line, line.len()).is_none();
+                let stack = rest.lines().skip(1).take_while(|line| is_frame(line) && crash_start(line).is_none());
+                let (mut length, mut has_frames) = (first.len(), false);
+                for line in stack {
+                    searched_for_stack = start + end_of(line);
+                    has_frames |= holds(line, ".go:");
+                    length = if line.trim().is_empty() { length } else { end_of(line) };
+                }
+                if has_frames {
+                    let place = start..start + length;
+                    let _ = self.crash(first, context, place.clone()) || self.line(first, context, place);
+                    taken = Some(length);
+                }
+            }
+            let length = taken.unwrap_or_else(|| {
+                self.line(first, context, start..start + first.len());
+                first.len()
+            });
+            start += rest[length..].find('\n').map_or(rest.len(), |line_break| length + line_break + 1);
+        }
+    }
+
+    /// Reads a pretty-printed object that opens in the line `first`, and returns where in `text` it ends.
+    fn spread_object(&mut self, text: &str, first: &str, context: &Context) -> Option<usize> {
+        let open = first.find('{')?;
+        let mut object = Object::default();
+        let end = open + object.read(&text[open..])?;
+        (end > first.len() && self.object(object.fields(), context, self.place_of(&text[..end])?)).then_some(end)
+    }
+
+    /// A Go panic and its stack make one entry, whose origin is the stack.
+    fn crash(&mut self, first: &str, context: &Context, place: Range<usize>) -> bool {
+        let Some(at) = crash_start(first).filter(|_| header::find(first, first.len()).is_none()) else { return false };
+        let (message, origin, fields) = (&first[at..], &self.group[place.clone()], Fields::default());
+        let entry =
+            Entry { encoding: Encoding::GoPanic, time: None, level: Some(Level::Fatal), origin, message, fields };
+        !first.contains("{\"") && self.findings.entry(&entry, &context.with_prefix(&first[..at]), place)
+    }
+
+    fn deeper(&mut self, place: &Range<usize>, search: impl FnOnce(&mut Self) -> bool) -> bool {
+        if self.depth == limits::JSON_DEPTH {
+            self.findings.too_deep(place.clone());
+            return true;
+        }
+        self.depth += 1;
+        let found = search(self);
+        self.depth -= 1;
+        found
+    }
+
+    /// Text that is one whole line of some log.
+    fn line(&mut self, line: &str, context: &Context, place: Range<usize>) -> bool {
+        if let Some(plain) = quoting::without_colours(line) {
+            return self.line(&plain, context, place);
+        }
+        let line = line.trim_end_matches(['\n', '\r', ' ', '`']);
+        if self.depth == 0
+            && let Some(name) = prefix::section_name(line)
+        {
+            self.findings.section(name);
+            return false;
+        }
+        let found = self.text(line, context, place.clone())
+            || match quoting::without_markdown_escapes(line) {
+                Some(plain) => {
+                    self.text(&plain, context, place.clone()) || self.headerless(&plain, context, place.clone())
+                }
+                None => self.headerless(line, context, place.clone()),
+            };
+        if !found {
+            self.findings.unread(line, place);
+        }
+        found
+    }
+
+    /// Text that may hold records with headers, JSON objects, or either inside quotes.
+    fn text(&mut self, text: &str, context: &Context, place: Range<usize>) -> bool {
+        let brace = object_start(text);
+        let header = header::find(text, brace.unwrap_or(text.len()));
+        let Some(start) = header.as_ref().map(|header| header.start).or(brace) else { return false };
+        let prefix = &text[..start];
+        if memchr::memchr_iter(b'"', prefix.as_bytes()).count() % 2 == 1
+            && let Some(open) = prefix.rfind('"')
+            && self.quoted(&text[open..], &context.with_text_before_quote(&text[..open]), place.clone())
+        {
+            return true;
+        }
+        let context = context.with_prefix(prefix);
+        match header {
+            Some(header) => self.run_together(header, text, &context, place),
+            None => self.objects(&text[start..], &context, place),
+        }
+    }
+
+    /// Reads the quoted string that `text` begins with, and any that follow it.
+    fn quoted(&mut self, mut text: &str, context: &Context, place: Range<usize>) -> bool {
+        let mut found = false;
+        while let Some((content, length)) = quoting::quoted_field(text) {
+            let place = self.narrowed(&place, &text[..length]);
+            found |= self.deeper(&place, |finder| finder.text(content.trim_end(), context, place.clone()));
+            let Some(next) = text[length..].find('"') else { break };
+            text = &text[length + next..];
+        }
+        found
+    }
+
+    fn narrowed(&self, place: &Range<usize>, part: &str) -> Range<usize> {
+        self.place_of(part).filter(|_| place.len() > SHOWN_WRAPPER_BYTES).unwrap_or(place.clone())
+    }
+
+    /// Reads the record that has this header, and any that follow it because their line breaks were lost.
+    fn run_together<'t>(
+        &mut self,
+        mut header: Header<'t>,
+        mut text: &'t str,
+        context: &Context,
+        place: Range<usize>,
+    ) -> bool {
+        let (mut found, mut is_first) = (false, true);
+        loop {
+            let body = header.body;
+            let next = header::find(body, body.len()).filter(|next| body[..next.start].ends_with(' '));
+            let (own_body, following) = body.split_at(next.as_ref().map_or(body.len(), |next| next.start));
+            let own_place =
+                self.place_of(&text[..text.len() - following.len()]).filter(|_| !is_first || next.is_some());
+            header.body = own_body.trim_end();
+            found |= self.headed(&header, context, own_place.unwrap_or(place.clone()));
+            let Some(next) = next else { return found };
+            (header, text, is_first) = (next, following, false);
+        }
+    }
+
+    fn headed(&mut self, header: &Header, context: &Context, place: Range<usize>) -> bool {
+        let (mut message, mut object) = (header.body, Object::default());
+        if header.encoding == Encoding::ZapConsole
+            && let Some(tail) = position(message, "{\"")
+        {
+            if object.read(&message[tail..]).is_none() {
+                return false;
+            }
+            message = message[..tail].trim_end();
+        }
+        let Header { encoding, time, level, origin, .. } = *header;
+        let entry = Entry { encoding, time: Some(time), level: Some(level), origin, message, fields: object.fields() };
+        self.findings.entry(&entry, context, place.clone())
+            // The header may be that of a program that relays etcd's output.
+            || self.deeper(&place, |finder| finder.text(header.body, context, place.clone()))
+    }
+
+    fn headerless(&mut self, line: &str, context: &Context, place: Range<usize>) -> bool {
+        let after_tag = position(line, "]: ").map(|at| at + 3).or_else(|| position(line, "etcd: ").map(|at| at + 6));
+        let (prefix, message) = line.split_at(after_tag.filter(|_| context.program.is_empty()).unwrap_or(0));
+        let context = context.with_prefix(prefix);
+        let fields = Fields::default();
+        let entry = Entry { encoding: Encoding::Headerless, time: None, level: None, origin: "", message, fields };
+        context.time.is_some() && object_start(message) != Some(0) && self.findings.entry(&entry, &context, place)
+    }
+
+    /// Reads each object in `text`, which begins with one. An array on one line has many.
+    fn objects(&mut self, mut text: &str, context: &Context, place: Range<usize>) -> bool {
+        let (mut found, mut failures, mut object) = (false, 0, Object::default());
+        let mut broken = None;
+        while failures < FAILED_OBJECTS_PER_TEXT {
+            let length = object.read(text);
+            let next = object_start(&text[length.unwrap_or(1)..]).map(|at| at + length.unwrap_or(1));
+            let own = &text[..length.or(next).unwrap_or(text.len())];
+            let is_alone = !found && failures == 0 && next.is_none();
+            let own_place = self.place_of(own).filter(|_| !is_alone).unwrap_or(place.clone());
+            if length.is_some() {
+                if let Some((text, place)) = broken.take() {
+                    self.findings.unread(text, place);
+                }
+                found |= self.object(object.fields(), context, own_place);
+            } else {
+                failures += 1;
+                broken = broken.or(Some((own, own_place)));
+            }
+            let Some(next) = next else { break };
+            text = &text[next..];
+        }
+        if let Some((text, place)) = broken.filter(|_| found) {
+            self.findings.unread(text, place);
+        }
+        found
+    }
+
+    fn object(&mut self, fields: Fields, context: &Context, place: Range<usize>) -> bool {
+        // Some collectors rename `msg`, and some lift `ts` into a field of their own.
+        if let Some(message) = fields.get("msg").or_else(|| fields.get("caller").and(fields.get("message"))) {
+            let origin = fields.get("caller").map(Value::text).unwrap_or_default();
+            let entry = Entry {
+                encoding: Encoding::ZapJson,
+                time: fields.get("ts").and_then(Value::stamp),
+                level: fields.get("level").and_then(|level| Level::parse(&level.text())),
+                origin: &origin,
+                message: &message.text(),
+                fields,
+            };
+            let is_as_zap_wrote_it = entry.time.is_some() && fields.0[0].0 == "level";
+            let merged = (!is_as_zap_wrote_it).then(|| wrapper::context_within(context, fields));
+            if self.findings.entry(&entry, merged.as_ref().unwrap_or(context), place.clone()) {
+                return true;
+            }
+        }
+        let context = wrapper::context_within(context, fields);
+        let mut found = false;
+        for (name, value) in fields.0 {
+            found |= self.value(*value, wrapper::LINE_FIELDS.contains(name), &context, &place);
+        }
+        found
+    }
+
+    fn value(&mut self, value: Value, is_line: bool, context: &Context, place: &Range<usize>) -> bool {
+        let place = self.narrowed(place, value.raw);
+        match value.raw.as_bytes()[0] {
+            b'"' if is_line || holds(value.raw, "\\n") => {
+                self.deeper(&place, |finder| finder.carried_lines(&value.text(), context, &place))
+            }
+            b'"' => self.deeper(&place, |finder| finder.text(value.text().trim_end(), context, place.clone())),
+            b'{' => self.deeper(&place, |finder| {
+                let mut object = Object::default();
+                object.read(value.raw).is_some() && finder.object(object.fields(), context, place.clone())
+            }),
+            // journalctl writes a message that is not plain text as an array of bytes.
+            b'[' if is_line && let Ok(bytes) = serde_json::from_str::<Vec<u8>>(value.raw) => {
+                self.deeper(&place, |finder| finder.carried_lines(&String::from_utf8_lossy(&bytes), context, &place))
+            }
+            b'[' => self.deeper(&place, |finder| {
+                value.elements().into_iter().fold(false, |found, it| finder.value(it, is_line, context, &place) | found)
+            }),
+            _ => false,
+        }
+    }
+
+    fn carried_lines(&mut self, text: &str, context: &Context, place: &Range<usize>) -> bool {
+        text.lines().fold(false, |found, line| self.line(line, context, place.clone()) | found)
+    }
+}
+
+/// Where an object seems to begin: a brace before a quote, escaped or not.
+fn object_start(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'{', bytes).find(|&at| matches!(bytes[at + 1..].trim_ascii_start(), [b'"' | b'\\', ..]))
+}
+
+/// A panic that happened during another is indented, and belongs to the first.
+fn crash_start(line: &str) -> Option<usize> {
+    position(line, "panic: ").or_else(|| position(line, "fatal error: ")).filter(|&at| !line[..at].ends_with('\t'))
+}

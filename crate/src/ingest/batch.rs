@@ -1,0 +1,94 @@
+//! What a parser makes of one block, and its form on the way to the engine.
+
+use bytemuck::{CheckedBitPattern, NoUninit};
+
+use super::parse;
+use super::parsed::Rows;
+use crate::framing::group;
+
+/// A block is cut at any byte, so its first and last groups of lines may be incomplete. They travel as text, and
+/// the store parses each seam between two blocks.
+pub struct Batch {
+    pub(super) head: Vec<u8>,
+    /// The rows of the whole groups, and their length in bytes. `None` if the block is all head.
+    pub(super) body: Option<(Rows, u32)>,
+    pub(super) tail: Vec<u8>,
+    /// The block itself, from [`pack_text`](crate::store::packing::pack_text), if its file cannot be read again by offset.
+    pub(super) packed_text: Vec<u8>,
+}
+
+impl Batch {
+    pub fn parse(block: &[u8]) -> Self {
+        let bounds = first_group_start(block).map(|start| (start, last_group_start(block, start)));
+        let (start, end) = bounds.unwrap_or((block.len(), block.len()));
+        Self {
+            head: block[..start].to_vec(),
+            body: bounds.map(|_| (parse::parse(&block[start..end]), (end - start) as u32)),
+            tail: block[end..].to_vec(),
+            packed_text: Vec::new(),
+        }
+    }
+
+    pub fn keeping(self, packed_text: Vec<u8>) -> Self {
+        Self { packed_text, ..self }
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        fn part(out: &mut Vec<u8>, rows: &[impl NoUninit]) {
+            let bytes: &[u8] = bytemuck::cast_slice(rows);
+            out.extend((bytes.len() as u32).to_le_bytes());
+            out.extend_from_slice(bytes);
+        }
+        for text in [&self.head, &self.tail, &self.packed_text] {
+            part(out, text);
+        }
+        part(out, &postcard::to_stdvec(&self.body).expect("rows hold nothing that postcard refuses"));
+        if let Some((rows, _)) = &self.body {
+            part(out, &rows.records);
+            part(out, &rows.calls);
+            part(out, &rows.steps);
+        }
+    }
+
+    pub fn decode(mut bytes: &[u8]) -> Option<Self> {
+        fn table<T: CheckedBitPattern>(bytes: &[u8]) -> Option<Vec<T>> {
+            let mut rows = Vec::with_capacity(bytes.len() / size_of::<T>());
+            for row in bytes.chunks_exact(size_of::<T>()) {
+                rows.push(bytemuck::checked::try_pod_read_unaligned(row).ok()?);
+            }
+            Some(rows)
+        }
+        let mut part = || {
+            let (length, rest) = bytes.split_first_chunk()?;
+            bytes = rest;
+            bytes.split_off(..u32::from_le_bytes(*length) as usize)
+        };
+        let (head, tail, packed_text) = (part()?.to_vec(), part()?.to_vec(), part()?.to_vec());
+        let mut body: Option<(Rows, u32)> = postcard::from_bytes(part()?).ok()?;
+        if let Some((rows, _)) = &mut body {
+            (rows.records, rows.calls, rows.steps) = (table(part()?)?, table(part()?)?, table(part()?)?);
+        }
+        Some(Self { head, body, tail, packed_text })
+    }
+}
+
+/// The first place that starts a group whatever came before the block: it takes two whole lines to tell.
+fn first_group_start(block: &[u8]) -> Option<usize> {
+    let first_whole = memchr::memchr(b'\n', block)? + 1;
+    let whole_lines = &block[first_whole..memchr::memrchr(b'\n', block)? + 1];
+    group::split(whole_lines).nth(1).map(|(second, _)| first_whole + second.start)
+}
+
+/// The start of the last group that has a whole line. `floor` starts a group.
+fn last_group_start(block: &[u8], floor: usize) -> usize {
+    let mut breaks = memchr::memrchr_iter(b'\n', &block[floor..]).map(|at| floor + at);
+    let (Some(mut end), Some(mut before)) = (breaks.next(), breaks.next()) else { return floor };
+    loop {
+        let earlier = breaks.next();
+        if !group::continues(&block[earlier.map_or(floor, |at| at + 1)..before], &block[before + 1..end]) {
+            return before + 1;
+        }
+        let Some(earlier) = earlier else { return floor };
+        (end, before) = (before, earlier);
+    }
+}

@@ -1,0 +1,250 @@
+//! Appends batches to the store in each file's order, and completes what crosses from one block to the next.
+
+use std::collections::BTreeMap;
+
+use super::batch::Batch;
+use super::parse;
+use super::parsed::{LocalSource, Rows};
+use crate::base::time::SECOND;
+use crate::base::{limits, units};
+use crate::input::sink::Ending;
+use crate::store::rows::{Claim, Damage, Kind, Record};
+use crate::store::strings::Symbol;
+use crate::store::tables::{DAMAGE_EXAMPLES, File, FileId, Origin, Source, Store};
+
+/// No record spans this much, so a longer group of lines is parsed in pieces.
+const LONGEST_GROUP_BYTES: usize = 16 << 20;
+/// With more labels than this in one file, its prefixes hold something other than names.
+const LABELS_PER_FILE: usize = 1000;
+
+/// The state of a file that is still being read.
+#[derive(Default)]
+struct Reading {
+    early: BTreeMap<u32, Batch>,
+    next_block: u32,
+    /// Text that has not been parsed yet. It ends at `received`.
+    seam: Vec<u8>,
+    received: u64,
+    is_in_overlong_line: bool,
+    section: String,
+}
+
+/// Fills a store from batches.
+#[derive(Default)]
+pub struct Merger {
+    /// What has been merged so far.
+    pub store: Store,
+    open_files: BTreeMap<FileId, Reading>,
+}
+
+impl Merger {
+    /// Tells what the user gave as `origin`, unless that is known. An archive is named so before its entries are opened.
+    pub fn name_origin(&mut self, origin: Origin, path: &str) {
+        self.store.origins.entry(origin).or_insert_with(|| path.into());
+    }
+
+    /// Opens a file that is `origin`, or is inside it.
+    pub fn open(&mut self, origin: Origin, path: &str) -> FileId {
+        self.name_origin(origin, path);
+        self.store.files.push(File { path: path.into(), origin, ..File::default() });
+        let file = self.store.files.len() - 1;
+        self.open_files.insert(file, Reading::default());
+        file
+    }
+
+    /// Takes the file's blocks in any order.
+    pub fn add(&mut self, file: FileId, block: u32, batch: Batch) {
+        let Some(mut reading) = self.open_files.remove(&file) else { return };
+        reading.early.insert(block, batch);
+        while let Some(batch) = reading.early.remove(&reading.next_block) {
+            reading.next_block += 1;
+            self.append(file, &mut reading, batch);
+        }
+        self.open_files.insert(file, reading);
+    }
+
+    /// Blocks after a missing one are dropped.
+    pub fn close(&mut self, file: FileId, ending: Ending) {
+        let Some(mut reading) = self.open_files.remove(&file) else { return };
+        let whole_seam = reading.seam.len();
+        self.parse_seam(file, &mut reading, whole_seam);
+        if ending != Ending::Whole {
+            self.store.files[file].ending = ending;
+        } else if reading.received == 0 {
+            self.store.files[file].ending = Ending::Skipped("it is empty".into());
+        }
+    }
+
+    /// Closes every file that is still open, as partly read.
+    pub fn interrupt(&mut self, reason: &str) {
+        while let Some((&file, reading)) = self.open_files.iter_mut().next() {
+            // The line at which reading stopped is not damaged, only unread.
+            let whole_lines = memchr::memrchr(b'\n', &reading.seam).map_or(0, |at| at + 1);
+            reading.received -= reading.seam.split_off(whole_lines).len() as u64;
+            let own_reason = self.store.files[file].ending.clone();
+            self.close(file, if own_reason == Ending::Whole { Ending::Partial(reason.into()) } else { own_reason });
+        }
+    }
+
+    fn append(&mut self, file: FileId, reading: &mut Reading, batch: Batch) {
+        let Batch { head, body, tail, packed_text } = batch;
+        let (block_offset, records_before) = (reading.received, self.store.records.rows());
+        let damage_before = self.store.files[file].damaged_lines;
+        self.extend_seam(file, reading, &head);
+        let is_all_head = body.is_none();
+        if let Some((rows, length)) = body {
+            self.parse_seam(file, reading, reading.seam.len());
+            self.merge(file, reading, rows, reading.received);
+            reading.received += u64::from(length);
+            self.extend_seam(file, reading, &tail);
+        }
+        let is_of_use = is_all_head
+            || self.store.records.rows() > records_before
+            || self.store.files[file].damaged_lines > damage_before
+            || !parse::parse(&tail).records.is_empty();
+        if !packed_text.is_empty() && is_of_use && self.store.kept_text_bytes < limits::KEPT_TEXT_BYTES {
+            self.store.kept_text_bytes += packed_text.len();
+            self.store.files[file].kept_text.push((block_offset, packed_text));
+        }
+    }
+
+    fn extend_seam(&mut self, file: FileId, reading: &mut Reading, mut text: &[u8]) {
+        let first_break = memchr::memchr(b'\n', text);
+        let line_so_far = || reading.seam.len() - memchr::memrchr(b'\n', &reading.seam).map_or(0, |at| at + 1);
+        let might_be_overlong = reading.seam.len() + text.len() > limits::LINE_BYTES;
+        if might_be_overlong && line_so_far() + first_break.unwrap_or(text.len()) > limits::LINE_BYTES {
+            let whole_lines = reading.seam.len() - line_so_far();
+            self.parse_seam(file, reading, whole_lines);
+            let offset = reading.received - std::mem::take(&mut reading.seam).len() as u64;
+            let past_limit = Some(format!("a line is past the limit of {} MiB", limits::LINE_BYTES >> 20));
+            let damage = vec![Damage { line: 0, offset: 0, length: 200 }];
+            self.merge(
+                file,
+                reading,
+                Rows { lines: 1, damaged_lines: 1, damage, past_limit, ..Rows::default() },
+                offset,
+            );
+            reading.is_in_overlong_line = true;
+        }
+        reading.received += text.len() as u64;
+        if reading.is_in_overlong_line {
+            reading.is_in_overlong_line = first_break.is_none();
+            text = &text[first_break.map_or(text.len(), |at| at + 1)..];
+        }
+        reading.seam.extend_from_slice(text);
+        if first_break.is_some() && reading.seam.len() > LONGEST_GROUP_BYTES {
+            let whole_lines = memchr::memrchr(b'\n', &reading.seam).map_or(0, |at| at + 1);
+            self.parse_seam(file, reading, whole_lines);
+        }
+    }
+
+    fn parse_seam(&mut self, file: FileId, reading: &mut Reading, length: usize) {
+        let offset = reading.received - reading.seam.len() as u64;
+        let rows = parse::parse(&reading.seam[..length]);
+        reading.seam.drain(..length);
+        self.merge(file, reading, rows, offset);
+    }
+
+    fn source(&mut self, file: FileId, reading: &Reading, local: LocalSource) -> Option<u16> {
+        let known = &mut self.store.files[file].sources;
+        let mut key = (local.section.unwrap_or_else(|| reading.section.clone()), local.label);
+        if known.len() >= LABELS_PER_FILE && !known.contains_key(&key) {
+            key.1.clear();
+        }
+        let index = match known.get(&key) {
+            Some(&index) => index,
+            None if self.store.sources.len() == limits::SOURCES => return None,
+            None => {
+                let label = format!("{} {}", key.0, key.1).trim().into();
+                self.store.sources.push(Source {
+                    file,
+                    label,
+                    threshold: None,
+                    is_etcd: false,
+                    lacks_year: false,
+                    last_time: None,
+                });
+                *known.entry(key).or_insert(self.store.sources.len() as u16 - 1)
+            }
+        };
+        let threshold = &mut self.store.sources[usize::from(index)].threshold;
+        *threshold = threshold.iter().chain(&local.threshold).min().copied();
+        Some(index)
+    }
+
+    fn merge(&mut self, file: FileId, reading: &mut Reading, rows: Rows, offset: u64) {
+        if rows.lines == 0 {
+            return;
+        }
+        let sources: Option<Vec<u16>> =
+            rows.sources.into_iter().map(|local| self.source(file, reading, local)).collect();
+        self.store.is_full |=
+            sources.is_none() || self.store.records.rows() as usize + rows.records.len() > self.store.record_limit;
+        let Some(sources) = sources.filter(|_| !self.store.is_full) else {
+            let [records, sources] = [self.store.record_limit, limits::SOURCES].map(units::count);
+            return self.store.files[file]
+                .mark_partial(format!("it is past the limit of {records} records from {sources} sources"));
+        };
+        let symbols: Vec<Symbol> = rows.strings.iter().map(|text| self.store.strings.intern(text)).collect();
+        let global = |local: Symbol| symbols[local.0 as usize];
+        let (first_record, first_call) = (self.store.records.rows(), self.store.calls.rows());
+        let (first_step, first_event, first_line) =
+            (self.store.steps.rows(), self.store.events.rows(), self.store.files[file].lines);
+        for mut record in rows.records {
+            record.source = sources[usize::from(record.source)];
+            record.offset += offset;
+            record.line = record.line.saturating_add(first_line);
+            record.detail = match record.kind {
+                Kind::Plain => global(Symbol(record.detail)).0,
+                Kind::Event => record.detail + first_event,
+                _ => record.detail + first_call,
+            };
+            place_in_time(&mut self.store.sources[usize::from(record.source)], &mut record);
+            self.store.records.push(record);
+        }
+        for mut call in rows.calls {
+            [call.key, call.range_end, call.caller] = [call.key, call.range_end, call.caller].map(global);
+            call.first_step += first_step;
+            self.store.calls.push(call);
+        }
+        rows.steps.into_iter().for_each(|step| self.store.steps.push(step));
+        rows.events.into_iter().for_each(|event| self.store.events.push(event));
+        self.store
+            .claims
+            .extend(rows.claims.iter().map(|claim| Claim { record: claim.record + first_record, ..*claim }));
+
+        let file = &mut self.store.files[file];
+        let damage = rows.damage.iter().take(DAMAGE_EXAMPLES - file.damage.len());
+        file.damage.extend(damage.map(|it| Damage {
+            line: it.line.saturating_add(first_line),
+            offset: it.offset + offset,
+            ..*it
+        }));
+        file.lines = file.lines.saturating_add(rows.lines);
+        file.damaged_lines = file.damaged_lines.saturating_add(rows.damaged_lines);
+        if let Some(limit) = rows.past_limit {
+            file.mark_partial(limit);
+        }
+        if let Some(section) = rows.section {
+            reading.section = section;
+        }
+    }
+}
+
+/// A record with no time, or with whole seconds only, came after the one on the line before it.
+#[inline]
+fn place_in_time(source: &mut Source, record: &mut Record) {
+    source.is_etcd |= !record.has(Record::UNSURE);
+    source.lacks_year |= record.has(Record::NO_YEAR);
+    match source.last_time {
+        Some(last) if record.has(Record::NO_TIME) => {
+            (record.time, record.flags) = (last, record.flags & !Record::NO_TIME)
+        }
+        Some(last) if record.has(Record::WHOLE_SECOND) && (0..SECOND).contains(&(last - record.time)) => {
+            record.time = last
+        }
+        None if record.has(Record::NO_TIME) => return,
+        _ => {}
+    }
+    source.last_time = Some(record.time);
+}

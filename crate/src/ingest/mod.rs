@@ -1,0 +1,9 @@
+//! From a block of text to a batch, in any worker, and from batches to the store.
+//!
+//! Invariant: the rows do not depend on where blocks were cut, nor on the order in which batches arrive.
+
+pub mod batch;
+pub mod merge;
+pub mod parse;
+pub mod parsed;
+pub mod years;

@@ -1,0 +1,250 @@
+//! Turns whole lines into rows. It keeps nothing between calls, so any worker can take any block.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::parsed::{LocalSource, Meaning, Rows};
+use crate::base::ids::EtcdId;
+use crate::base::limits;
+use crate::base::time::Micros;
+use crate::framing::find::{Finder, Findings};
+use crate::framing::group;
+use crate::framing::prefix::Context;
+use crate::sources::etcd::latency::Timer;
+use crate::sources::etcd::ownership::Owner;
+use crate::sources::etcd::timing::Timing;
+use crate::sources::etcd::unreadable::Unreadable;
+use crate::sources::etcd::{catalogue, latency, layout, ownership};
+use crate::store::rows::{Claim, Damage, EventRow, Kind, Record};
+use crate::store::tables::DAMAGE_EXAMPLES;
+use crate::syntax::entry::{Encoding, Entry, Level};
+use crate::syntax::repair;
+use crate::syntax::substring::holds;
+use crate::syntax::timestamp::MinuteCache;
+
+pub fn parse(text: &[u8]) -> Rows {
+    const TYPICAL_LINE_BYTES: usize = 350;
+    let mut builder = Builder::default();
+    builder.rows.records.reserve(text.len() / TYPICAL_LINE_BYTES);
+    builder.rows.calls.reserve(text.len() / TYPICAL_LINE_BYTES);
+    builder.rows.steps.reserve(text.len() / TYPICAL_LINE_BYTES);
+    let text = repair::text(text);
+    for (range, line_count) in group::split(text.as_bytes()) {
+        let group = &text[range.clone()];
+        let group = group.strip_suffix('\r').unwrap_or(group);
+        builder.group_offset = range.start;
+        builder.line_breaks.clear();
+        if line_count > 1 {
+            builder.line_breaks.extend(memchr::memchr_iter(b'\n', group.as_bytes()));
+        }
+        if !builder.takes_as_laid_out(group) {
+            Finder::search(group, line_count, &mut builder);
+        }
+        builder.rows.lines += line_count as u32;
+    }
+    builder.rows
+}
+
+#[derive(Default)]
+struct Builder {
+    rows: Rows,
+    scratch: String,
+    minutes: MinuteCache,
+    group_offset: usize,
+    line_breaks: Vec<usize>,
+    /// Lines before this one have been counted as etcd's or as damaged.
+    accounted_until: u32,
+    sources_in_section: FxHashMap<String, u16>,
+    last_source: Option<u16>,
+}
+
+impl Builder {
+    fn lines_of(&self, place: &Range<usize>) -> Range<u32> {
+        let line_at =
+            |offset| self.rows.lines + self.line_breaks.partition_point(|&line_break| line_break < offset) as u32;
+        line_at(place.start)..line_at(place.end) + 1
+    }
+
+    /// Counts those of `lines` that nothing has accounted for yet.
+    fn account(&mut self, lines: &Range<u32>) -> u32 {
+        let fresh = lines.end.saturating_sub(lines.start.max(self.accounted_until));
+        self.accounted_until = self.accounted_until.max(lines.end);
+        fresh
+    }
+
+    fn damaged(&mut self, place: Range<usize>) {
+        let lines = self.lines_of(&place);
+        let mut count = self.account(&lines);
+        // A line with a whole record and a broken one is damaged, so that the loss shows.
+        if count == 0 {
+            let on_this_line = self.rows.records.iter_mut().rev().take_while(|record| record.line == lines.start);
+            count = on_this_line.take(1 << 12).map(|record| u32::from(std::mem::take(&mut record.lines))).sum();
+        }
+        self.rows.damaged_lines += count;
+        if count > 0 && self.rows.damage.len() < DAMAGE_EXAMPLES {
+            let offset = (self.group_offset + place.start) as u64;
+            self.rows.damage.push(Damage { line: lines.start, offset, length: place.len() as u32 });
+        }
+    }
+
+    #[inline(always)]
+    fn source(&mut self, label: &str) -> u16 {
+        let is_same = |last: &u16| self.rows.sources[usize::from(*last)].label.bytes().eq(label.bytes());
+        self.last_source.filter(is_same).unwrap_or_else(|| self.other_source(label))
+    }
+
+    fn other_source(&mut self, label: &str) -> u16 {
+        let sources = &mut self.rows.sources;
+        let label = if sources.len() < limits::SOURCES { label } else { "" };
+        let source = self.sources_in_section.get(label).copied().unwrap_or_else(|| {
+            sources.push(LocalSource { section: self.rows.section.clone(), label: label.into(), threshold: None });
+            let index = sources.len().min(usize::from(u16::MAX)) as u16 - 1;
+            *self.sources_in_section.entry(label.into()).or_insert(index)
+        });
+        *self.last_source.insert(source)
+    }
+
+    /// The fast path. Returns whether the line was read.
+    #[inline(always)]
+    fn takes_as_laid_out(&mut self, line: &str) -> bool {
+        let mut timing = Timing::default();
+        let Some(heading) = layout::read(line, &mut self.minutes, &mut timing) else { return false };
+        let source = self.source("");
+        let meaning = self.rows.add_call(heading.timer, &timing, heading.time, source);
+        let flags = if heading.is_numbered { Record::VARYING_MESSAGE } else { 0 };
+        self.push((Some(heading.level), Encoding::ZapJson), source, meaning, heading.time, flags, 0..line.len());
+        true
+    }
+
+    fn call(&mut self, timer: Timer, entry: &Entry, time: Micros, label: &str) -> Result<Meaning, Unreadable> {
+        let source = self.source(label);
+        let mut timing = Timing::default();
+        latency::read(timer, entry, &mut self.scratch, &mut timing)?;
+        Ok(self.rows.add_call(timer, &timing, time, source))
+    }
+
+    fn event(&mut self, entry: &Entry, known: Option<catalogue::Known>) -> Result<Meaning, Unreadable> {
+        let rows = &mut self.rows;
+        let field = |name| entry.fields.get(name).and_then(|id| EtcdId::parse(&id.text()));
+        let (member, cluster) = known
+            .as_ref()
+            .map_or_else(|| (field("local-member-id"), field("cluster-id")), |it| (it.member, it.cluster));
+        let (kind, detail) = match known {
+            Some(catalogue::Known { message, repeats, event, .. }) => {
+                rows.events.push(EventRow { message, repeats, event: event.ok_or(Unreadable::Damaged)? });
+                (Kind::Event, rows.events.len() as u32 - 1)
+            }
+            None => (Kind::Plain, rows.strings.intern(&catalogue::template(entry.message)).0),
+        };
+        if member.or(cluster).is_some() {
+            rows.claims.push(Claim { record: rows.records.len() as u32, member, cluster });
+        }
+        Ok(Meaning { kind, detail, fingerprint: fingerprint(entry) })
+    }
+
+    #[inline(always)]
+    fn push(
+        &mut self,
+        (level, encoding): (Option<Level>, Encoding),
+        source: u16,
+        meaning: Meaning,
+        time: Micros,
+        flags: u8,
+        place: Range<usize>,
+    ) {
+        let lines = self.lines_of(&place);
+        let record = Record {
+            time,
+            offset: (self.group_offset + place.start) as u64,
+            length: place.len() as u32,
+            line: lines.start,
+            detail: meaning.detail,
+            fingerprint: meaning.fingerprint,
+            source,
+            lines: self.account(&lines).try_into().unwrap_or(u16::MAX),
+            kind: meaning.kind,
+            level: level.unwrap_or(if meaning.kind == Kind::SlowApply { Level::Warn } else { Level::Info }),
+            encoding,
+            flags,
+        };
+        self.rows.records.push(record);
+    }
+
+    fn refuse(&mut self, limit: String, place: Range<usize>) {
+        self.rows.past_limit.get_or_insert(format!("a line is past the limit of {limit}"));
+        self.damaged(place);
+    }
+}
+
+/// Sums over the values, and reads only letters and digits, so that no re-encoding changes it.
+fn fingerprint(entry: &Entry) -> u32 {
+    let of_text = |text: &str| {
+        let mut hasher = FxHasher::default();
+        text.bytes().filter(u8::is_ascii_alphanumeric).for_each(|byte| hasher.write_u8(byte));
+        hasher.finish() as u32
+    };
+    let values = entry.fields.0.iter().filter(|(name, _)| *name != "ts").map(|(_, value)| of_text(&value.text()));
+    values.fold(of_text(entry.message), u32::wrapping_add)
+}
+
+impl Findings for Builder {
+    fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool {
+        let timer = latency::timer_of(entry);
+        let known = if timer.is_none() { catalogue::look_up(entry) } else { None };
+        let owner = match timer {
+            Some(_) if entry.encoding.is_zap() || holds(entry.message, "took too long") => Owner::Etcd,
+            _ => ownership::owner(entry, &context.program, known.as_ref()),
+        };
+        if owner == Owner::Other {
+            return false;
+        }
+        let stamp = match (entry.time, context.time) {
+            (Some(own), Some(outer)) => Some(own.completed_by(outer)),
+            (own, outer) => own.or(outer),
+        };
+        let flag = |flag, is_set| if is_set { flag } else { 0 };
+        let flags = flag(Record::UNSURE, owner != Owner::Etcd)
+            | flag(Record::VARYING_MESSAGE, entry.message.starts_with("trace["))
+            | stamp.map_or(Record::NO_TIME, |it| {
+                flag(Record::NO_ZONE, !it.has_zone)
+                    | flag(Record::NO_YEAR, !it.has_year)
+                    | flag(Record::WHOLE_SECOND, !it.has_fraction && !entry.encoding.is_zap())
+            });
+        let time = stamp.map_or(0, |stamp| stamp.micros);
+        let meaning = match timer {
+            _ if stamp.is_none() && entry.encoding != Encoding::GoPanic => Err(Unreadable::Damaged),
+            Some(timer) => self.call(timer, entry, time, &context.label),
+            None => self.event(entry, known),
+        };
+        match meaning {
+            Ok(meaning) => {
+                let source = self.source(&context.label);
+                self.push((entry.level, entry.encoding), source, meaning, time, flags, place);
+            }
+            Err(Unreadable::Damaged) if owner != Owner::Etcd && timer.is_none() => return false,
+            Err(Unreadable::Damaged) => self.damaged(place),
+            Err(Unreadable::NestedTooDeeply) => {
+                self.refuse(format!("{} levels in a request", limits::REQUEST_DEPTH), place)
+            }
+        }
+        true
+    }
+
+    fn unread(&mut self, text: &str, place: Range<usize>) {
+        if ownership::looks_damaged(text) {
+            self.damaged(place);
+        }
+    }
+
+    fn too_deep(&mut self, place: Range<usize>) {
+        self.refuse(format!("{} levels of JSON", limits::JSON_DEPTH), place);
+    }
+
+    fn section(&mut self, name: &str) {
+        self.rows.section = Some(name.into());
+        self.sources_in_section.clear();
+        self.last_source = None;
+    }
+}

@@ -1,0 +1,82 @@
+//! The tables that a parser fills, before they are merged into the store's.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::time::Micros;
+use crate::sources::etcd::latency::Timer;
+use crate::sources::etcd::timing::Timing;
+use crate::store::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
+use crate::store::strings::Strings;
+
+/// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Rows {
+    #[serde(skip)]
+    pub records: Vec<Record>,
+    #[serde(skip)]
+    pub calls: Vec<Call>,
+    #[serde(skip)]
+    pub steps: Vec<Step>,
+    pub events: Vec<EventRow>,
+    pub claims: Vec<Claim>,
+    pub strings: Strings,
+    pub sources: Vec<LocalSource>,
+    /// The section in force at the end, if the run opened one.
+    pub section: Option<String>,
+    pub lines: u32,
+    pub damaged_lines: u32,
+    pub damage: Vec<Damage>,
+    /// The limit that some line passed.
+    pub past_limit: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LocalSource {
+    /// `None` for the section that was in force when the run began.
+    pub section: Option<String>,
+    pub label: String,
+    pub threshold: Option<Micros>,
+}
+
+/// What a record is, apart from its time and place.
+pub struct Meaning {
+    pub kind: Kind,
+    pub detail: u32,
+    pub fingerprint: u32,
+}
+
+impl Rows {
+    pub fn add_call(&mut self, timer: Timer, timing: &Timing, time: Micros, source: u16) -> Meaning {
+        if let Some(threshold) = timing.threshold {
+            let least = self.sources[usize::from(source)].threshold.get_or_insert(threshold);
+            *least = threshold.min(*least);
+        }
+        let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
+        let steps = &timing.steps[..timing.steps.len().min(u8::MAX.into())];
+        self.calls.push(Call {
+            began_before: timing.start.map_or(timing.duration, |start| time - start),
+            duration: timing.duration,
+            revision: timing.revision,
+            key: self.strings.intern(&timing.key),
+            range_end: self.strings.intern(&timing.range_end),
+            caller: self.strings.intern(&timing.caller),
+            bytes: narrow(timing.bytes),
+            keys: narrow(timing.keys),
+            limit: narrow(timing.limit),
+            first_step: self.steps.len() as u32,
+            step_count: steps.len() as u8,
+            method: timing.method,
+            verb: timing.verb,
+            outcome: timing.outcome,
+        });
+        self.steps
+            .extend(steps.iter().map(|&(kind, micros)| Step { kind: kind.into(), micros: narrow(micros as u64) }));
+        let kind = match timer {
+            Timer::Apply => Kind::SlowApply,
+            Timer::Trace(_) => Kind::Trace,
+            Timer::ReadLoop => Kind::ReadLoop,
+            Timer::Stats => Kind::Stats,
+        };
+        Meaning { kind, detail: self.calls.len() as u32 - 1, fingerprint: timing.duration as u32 }
+    }
+}

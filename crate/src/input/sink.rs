@@ -1,0 +1,30 @@
+//! Where unpacked text goes.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// Large enough to hide the cost of a message between workers, small enough to inflate again for one raw line.
+pub const BLOCK_BYTES: usize = 2 << 20;
+
+/// How the reading of a file ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(tag = "is", content = "reason", rename_all = "lowercase")]
+pub enum Ending {
+    #[default]
+    Whole,
+    /// It holds no text, so nothing was lost.
+    Skipped(String),
+    /// Some or all of it could not be read.
+    Partial(String),
+}
+
+/// Receives the files that [`unpack`] finds, one after another.
+pub trait Sink {
+    fn begin(&mut self, path: &str);
+    fn block(&mut self, text: &[u8]);
+    fn end(&mut self, ending: Ending);
+    /// Whether further input would be thrown away.
+    fn is_full(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,3 @@
+//! The investigation, and the questions that the page and the command ask of it. Never knows JavaScript.
+
+pub mod investigation;

@@ -1,0 +1,151 @@
+//! Tells the etcd server's lines from those of other programs that use the same loggers.
+
+use super::catalogue::Known;
+use crate::syntax::entry::{Encoding, Entry, Level};
+use crate::syntax::substring::{holds, position};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Etcd,
+    /// etcd's if the source also holds lines that are certainly etcd's.
+    Neighbours,
+    Other,
+}
+
+/// Directories of zap's `caller`, and capnslog's packages, that only the etcd server logs from.
+const SERVER_PACKAGES: [&str; 21] = [
+    "etcdserver",
+    "etcdmain",
+    "embed",
+    "mvcc",
+    "rafthttp",
+    "v3rpc",
+    "etcdhttp",
+    "v2http",
+    "membership",
+    "traceutil",
+    "wal",
+    "v3compactor",
+    "v3discovery",
+    "v2discovery",
+    "v3alarm",
+    "v2store",
+    "osutil",
+    "raft",
+    "cindex",
+    "v3election",
+    "v2stats",
+];
+/// Names that the server shares with its tools, its libraries and unrelated programs.
+const SHARED_PACKAGES: [&str; 28] = [
+    "auth",
+    "api",
+    "apply",
+    "backend",
+    "bbolt",
+    "buckets",
+    "compactor",
+    "config",
+    "discovery",
+    "fileutil",
+    "flags",
+    "grpclog",
+    "lease",
+    "netutil",
+    "pkg",
+    "read",
+    "schema",
+    "snap",
+    "stats",
+    "storage",
+    "store",
+    "transport",
+    "txn",
+    "v3",
+    "verify",
+    "version",
+    "zapgrpc",
+    "expect",
+];
+
+fn owner_of_origin(origin: &str) -> Owner {
+    let package = origin.split(['/', '@']).next().unwrap_or_default();
+    let is_client_or_proxy = ["retry_interceptor", "grpc_proxy", "/client.go", "/maintenance.go", "gateway.go"];
+    if package != "v3rpc" && is_client_or_proxy.iter().any(|file| holds(origin, file)) {
+        Owner::Other
+    } else if SERVER_PACKAGES.contains(&package) {
+        Owner::Etcd
+    } else if SHARED_PACKAGES.contains(&package) {
+        Owner::Neighbours
+    } else {
+        Owner::Other
+    }
+}
+
+/// `program` is the syslog tag, if there is one, and `known` what the catalogue made of the message.
+pub fn owner(entry: &Entry, program: &str, known: Option<&Known>) -> Owner {
+    let is_catalogued = known.is_some();
+    let is_etcd_process = program.rsplit('/').next().is_some_and(|it| it == "etcd" || it.starts_with("etcd-v"));
+    let by_origin = match entry.encoding {
+        Encoding::Raft => return Owner::Etcd,
+        Encoding::Grpc => return Owner::Neighbours,
+        Encoding::GoPanic => {
+            let frames =
+                ["etcdserver", "etcdmain", "go.etcd.io/etcd/server", "go.etcd.io/raft", "etcd/raft", "etcd/mvcc"];
+            let is_in_server = frames.iter().any(|frame| holds(entry.origin, frame))
+                && !holds(entry.origin, "etcdserverpb.(*kVClient");
+            return if is_in_server || is_etcd_process || holds(entry.origin, "bbolt") {
+                Owner::Neighbours
+            } else {
+                Owner::Other
+            };
+        }
+        Encoding::Headerless if is_etcd_process => Owner::Neighbours,
+        Encoding::Headerless if is_catalogued && program.is_empty() => return Owner::Neighbours,
+        Encoding::Headerless => Owner::Other,
+        _ if entry.fields.get("logger").is_some_and(|name| name.raw.contains("client")) => Owner::Other,
+        _ if entry.fields.get("local-member-id").is_some() => Owner::Etcd,
+        Encoding::Capnslog if entry.origin.is_empty() => Owner::Neighbours,
+        _ if entry.origin.is_empty() && is_catalogued && entry.level != Some(Level::Fatal) => Owner::Etcd,
+        _ => owner_of_origin(entry.origin),
+    };
+    if by_origin == Owner::Neighbours && is_catalogued { Owner::Etcd } else { by_origin }
+}
+
+/// Whether text that holds no readable record looks like a piece of one of etcd's.
+pub fn looks_damaged(text: &str) -> bool {
+    const MARKS: [&str; 19] = [
+        "request took too long",
+        "took too long (",
+        "took too long [",
+        ") to execute",
+        "range_response_count",
+        "request_put:",
+        "mod_revision:",
+        "failure:<",
+        "expected-duration",
+        "response_revision:",
+        "'  (duration: ",
+        "step_count",
+        "request content\"",
+        "\"time spent\"",
+        "slow fdatasync",
+        "sync duration of ",
+        "heartbeat on time",
+        "-member-id",
+        "remote-peer-id",
+    ];
+    if MARKS.iter().any(|mark| holds(text, mark)) {
+        return true;
+    }
+    let is_unclosed = !text.ends_with('}');
+    match position(text, "\"caller\":\"").map(|at| &text[at + 10..]) {
+        Some(caller) if caller.contains('/') => {
+            owner_of_origin(caller.split('"').next().unwrap_or_default()) == Owner::Etcd
+        }
+        _ => {
+            is_unclosed
+                && position(text, "{\"level\":\"").is_some_and(|at| text.len() - at < 90 && !holds(text, "\"logger\""))
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A member's configuration, from its start-up records.
+//!
+//! Invariant: secrets are dropped here, before anything is stored. A value is kept only if its name or its
+//! shape shows that it is harmless.
+
+use super::pattern::Values;
+use super::quantity::is_quantity;
+use super::urls;
+use crate::syntax::json_value::Value;
+
+pub const VERSION: &str = "etcd-version";
+pub const NAME: &str = "name";
+pub const HEARTBEAT: &str = "heartbeat-interval";
+pub const ELECTION_TIMEOUT: &str = "election-timeout";
+pub const QUOTA: &str = "quota-backend-bytes";
+pub const WITHHELD: &str = "(withheld)";
+
+type Setting = (String, String);
+
+pub(super) fn in_message(values: &Values) -> Box<[Setting]> {
+    const NOT_SETTINGS: [&str; 10] = [
+        "level",
+        "ts",
+        "caller",
+        "msg",
+        "local-member-id",
+        "cluster-id",
+        "cluster-version",
+        "quota-name",
+        "quota-size",
+        "git-sha",
+    ];
+    let tls = if values.message.contains("peer") { "peer-tls" } else { "client-tls" };
+    let captured = values.captured.iter().map(|(name, value)| (*name, value.to_string()));
+    let fields = values.fields.0.iter().filter(|(name, _)| !NOT_SETTINGS.contains(name)).map(|(name, value)| {
+        let list: Vec<_> = value.elements().into_iter().map(Value::text).collect();
+        (*name, if value.raw.starts_with('[') { list.join(",") } else { value.text().into_owned() })
+    });
+    let settings = captured.chain(fields).filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
+        "tls-info" | "peer-tls" | "client-tls" => {
+            let verifies = value.contains("client-cert-auth = true");
+            (tls.into(), if verifies { "on, with client certificates" } else { "on" }.into())
+        }
+        "local-server-version" => setting(VERSION, &value),
+        "quota-size-bytes" => setting(QUOTA, &value),
+        _ => setting(name, &value),
+    });
+    settings.collect()
+}
+
+/// Flags are named with their dashes, which keeps them apart from the values that etcd worked out.
+pub(super) fn in_arguments(arguments: Option<Value>) -> Box<[Setting]> {
+    let arguments: Vec<_> = arguments.map(Value::elements).unwrap_or_default().into_iter().map(Value::text).collect();
+    let mut rest = arguments.iter().peekable();
+    let mut flags = Vec::new();
+    while let Some(argument) = rest.next() {
+        let Some(flag) = argument.strip_prefix('-') else { continue };
+        let flag = flag.trim_start_matches('-');
+        let (name, value) = flag.split_once('=').unwrap_or_else(|| {
+            (flag, rest.next_if(|next| is_secret(flag) || !next.starts_with('-')).map_or("true", |value| value))
+        });
+        flags.push(setting(&format!("--{name}"), value));
+    }
+    flags.into()
+}
+
+pub(super) fn in_variable(name: &str, value: &str) -> Setting {
+    setting(&format!("--{}", name.trim_start_matches("ETCD_").to_lowercase().replace('_', "-")), value)
+}
+
+fn is_secret(name: &str) -> bool {
+    ["token", "password", "secret", "discovery", "credential"].iter().any(|word| name.contains(word))
+        && !name.ends_with("-ttl")
+}
+
+fn setting(name: &str, value: &str) -> Setting {
+    const HARMLESS_ENDINGS: [&str; 15] = [
+        "-dir",
+        "-file",
+        "-version",
+        "-os",
+        "-arch",
+        "-state",
+        "-mode",
+        "-level",
+        "-format",
+        "-outputs",
+        "-suites",
+        "-dedicated",
+        "-gates",
+        "logger",
+        "metrics",
+    ];
+    let bare = name.trim_start_matches('-');
+    let is_harmless = is_quantity(value) || HARMLESS_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let value = if is_secret(name) {
+        WITHHELD.into()
+    } else if name.ends_with("-urls") || bare == "initial-cluster" || (is_harmless && urls::may_hold_one(value)) {
+        urls::without_credentials(value, WITHHELD)
+    } else if is_harmless || bare == NAME {
+        value.into()
+    } else {
+        WITHHELD.into()
+    };
+    (name.into(), value)
+}

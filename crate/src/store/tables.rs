@@ -1,0 +1,122 @@
+//! The tables, and the files and sources that their rows came from.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::paged::Paged;
+use super::rows::{Call, Claim, Damage, EventRow, Record, RecordId, Step};
+use super::strings::Strings;
+use crate::base::limits;
+use crate::base::time::Micros;
+use crate::input::sink::Ending;
+
+/// Damaged lines of one file whose places are kept.
+pub const DAMAGE_EXAMPLES: usize = 100;
+
+/// An index in [`Store::files`].
+pub type FileId = usize;
+
+/// The number of a file as the user gave it, which may have been an archive of many.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+pub struct Origin(pub u32);
+
+/// A dropped file, an archive entry or a paste.
+#[derive(Default)]
+pub struct File {
+    pub path: String,
+    /// Shared by the entries of one archive.
+    pub origin: Origin,
+    pub ending: Ending,
+    pub lines: u32,
+    pub damaged_lines: u32,
+    pub damage: Vec<Damage>,
+    /// Indexes in [`Store::sources`], by section and label.
+    pub sources: BTreeMap<(String, String), u16>,
+    /// It is left out of every result: it was removed or given again in full, or it came with nothing of use.
+    pub is_withdrawn: bool,
+    /// LZ4 blocks by their offset in the decoded text. Empty if the file can be read again.
+    pub kept_text: Vec<(u64, Vec<u8>)>,
+}
+
+/// The lines of a file that share a section and a prefix.
+pub struct Source {
+    pub file: FileId,
+    pub label: String,
+    /// The lowest `expected-duration` of its slow applies.
+    pub threshold: Option<Micros>,
+    /// Whether it has a record that only etcd could have written. If not, its lines count as other.
+    pub is_etcd: bool,
+    pub lacks_year: bool,
+    pub last_time: Option<Micros>,
+}
+
+pub struct Store {
+    pub files: Vec<File>,
+    /// The path of each file as the user gave it.
+    pub origins: BTreeMap<Origin, String>,
+    pub sources: Vec<Source>,
+    /// The records of one source are in the order of its lines.
+    pub records: Paged<Record>,
+    pub calls: Paged<Call>,
+    pub steps: Paged<Step>,
+    pub events: Paged<EventRow>,
+    pub claims: Vec<Claim>,
+    pub strings: Strings,
+    pub record_limit: usize,
+    /// A limit on the whole store was reached, so that no more is taken.
+    pub is_full: bool,
+    pub kept_text_bytes: usize,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self::holding(limits::RECORDS)
+    }
+}
+
+impl Store {
+    pub fn holding(record_limit: usize) -> Self {
+        Self {
+            files: Vec::new(),
+            origins: BTreeMap::new(),
+            sources: Vec::new(),
+            records: Paged::default(),
+            calls: Paged::default(),
+            steps: Paged::default(),
+            events: Paged::default(),
+            claims: Vec::new(),
+            strings: Strings::default(),
+            record_limit,
+            is_full: false,
+            kept_text_bytes: 0,
+        }
+    }
+
+    /// For a record whose kind [has a call](rows::Kind::has_call).
+    pub fn call(&self, record: RecordId) -> &Call {
+        &self.calls[self.records[record].detail]
+    }
+
+    pub fn steps_from(&self, first: u32, count: u8) -> impl Iterator<Item = Step> {
+        (first..first + u32::from(count)).map(|step| self.steps[step])
+    }
+
+    pub fn source_of(&self, record: RecordId) -> &Source {
+        &self.sources[usize::from(self.records[record].source)]
+    }
+
+    /// Whether any file from `first` on holds an etcd record.
+    pub fn has_records_since(&self, first: FileId) -> bool {
+        self.sources.iter().any(|source| source.file >= first && source.is_etcd)
+    }
+}
+
+impl File {
+    pub fn mark_partial(&mut self, reason: String) {
+        if self.ending == Ending::Whole {
+            self.ending = Ending::Partial(reason);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A JSON object as a flat list of borrowed, still-escaped values. serde_json defines what is valid.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::json_value::{Fields, Members, Value};
+use super::scan;
+
+/// Holds an object's [`Fields`].
+#[derive(Debug, Default, PartialEq)]
+pub struct Object<'a>(pub Members<'a>);
+
+impl<'a> Object<'a> {
+    pub fn fields(&self) -> Fields<'_> {
+        Fields(&self.0)
+    }
+
+    /// Reads the object that `text` begins with, in place of what was held, and returns its length.
+    pub fn read(&mut self, text: &'a str) -> Option<usize> {
+        self.0.clear();
+        scan::flat_object(text, &mut self.0).or_else(|| self.read_with_serde(text))
+    }
+
+    pub fn read_with_serde(&mut self, text: &'a str) -> Option<usize> {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter();
+        *self = values.next()?.ok()?;
+        Some(values.byte_offset())
+    }
+}
+
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            self.0.push((Value::new(name).unquoted(), Value::new(value)));
+        }
+        Ok(self)
+    }
+}

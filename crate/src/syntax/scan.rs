@@ -1,0 +1,190 @@
+//! A fast path for the JSON that zap writes: one flat object with no spaces.
+//!
+//! Every function gives up on anything else, and serde_json takes over. A property test holds the two to the
+//! same answers; `docs/performance.md` gives the gain.
+
+use wide::u8x16;
+
+use super::digits::leading_number;
+use super::duration;
+use super::json_value::{Escapes, Members, Value};
+use super::timestamp::MinuteCache;
+use crate::base::time::Micros;
+
+/// The next quote, backslash or control character.
+#[inline(always)]
+pub fn next_special(bytes: &[u8], mut at: usize) -> Option<usize> {
+    while let Some(chunk) = bytes.get(at..)?.first_chunk::<16>() {
+        let chunk = u8x16::from_array(*chunk);
+        let is_control = chunk.min(u8x16::splat(0x1f)).simd_eq(chunk);
+        let found = (chunk.simd_eq(u8x16::splat(b'"')) | chunk.simd_eq(u8x16::splat(b'\\')) | is_control).to_bitmask();
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize);
+        }
+        at += 16;
+    }
+    bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20)).map(|offset| at + offset)
+}
+
+/// The end of the string that opens at `start`, and its escapes.
+#[inline(always)]
+fn string(bytes: &[u8], start: usize) -> Option<(usize, Escapes)> {
+    if *bytes.get(start)? != b'"' {
+        return None;
+    }
+    let (mut at, mut escapes) = (start + 1, Escapes::None);
+    loop {
+        at = next_special(bytes, at)?;
+        if bytes[at] == b'"' {
+            return Some((at + 1, escapes));
+        }
+        escapes = match bytes[at..] {
+            [b'\\', b'"', ..] => escapes.max(Escapes::Quotes),
+            [b'\\', b'\\' | b'n' | b't' | b'r', ..] => Escapes::Others,
+            _ => return None,
+        };
+        at += 2;
+    }
+}
+
+/// The end of the array of strings that opens at `start`.
+#[inline(always)]
+pub(super) fn string_array<'a>(text: &'a str, start: usize, mut each: impl FnMut(Value<'a>)) -> Option<usize> {
+    let bytes = text.as_bytes();
+    match bytes.get(start..start + 2)? {
+        b"[]" => return Some(start + 2),
+        b"[\"" => {}
+        _ => return None,
+    }
+    let mut at = start + 1;
+    loop {
+        let (end, escapes) = string(bytes, at)?;
+        each(Value { raw: &text[at..end], escapes });
+        match bytes.get(end)? {
+            b',' => at = end + 1,
+            b']' => return Some(end + 1),
+            _ => return None,
+        }
+    }
+}
+
+/// Gives each of an array's elements. Any other value has none.
+#[inline(always)]
+pub fn for_each_element<'a>(array: Value<'a>, mut each: impl FnMut(Value<'a>)) {
+    let mut given = 0;
+    let scanned = string_array(array.raw, 0, |element| {
+        given += 1;
+        each(element);
+    });
+    if scanned.is_none() {
+        array.elements().into_iter().skip(given).for_each(each);
+    }
+}
+
+/// The end of the integer or boolean at `start`.
+fn scalar(bytes: &[u8], start: usize) -> Option<usize> {
+    let length = bytes[start..].iter().position(|byte| matches!(byte, b',' | b'}'))?;
+    match &bytes[start..start + length] {
+        b"true" | b"false" | b"0" => {}
+        [b'1'..=b'9', digits @ ..] | [b'-', b'1'..=b'9', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => {}
+        _ => return None,
+    }
+    Some(start + length)
+}
+
+/// Appends the members of the object that `text` begins with, and returns its length.
+pub fn flat_object<'a>(text: &'a str, members: &mut Members<'a>) -> Option<usize> {
+    let bytes = text.as_bytes();
+    if *bytes.first()? != b'{' {
+        return None;
+    }
+    let mut at = 1;
+    loop {
+        let (colon, _) = string(bytes, at)?;
+        let start = colon + 1;
+        let (end, escapes) = match bytes.get(colon..=start)? {
+            b":\"" => string(bytes, start)?,
+            b":[" => {
+                let mut escapes = Escapes::None;
+                (string_array(text, start, |element| escapes = escapes.max(element.escapes))?, escapes)
+            }
+            [b':', _] => (scalar(bytes, start)?, Escapes::None),
+            _ => return None,
+        };
+        members.push((&text[at + 1..colon - 1], Value { raw: &text[start..end], escapes }));
+        match bytes.get(end)? {
+            b',' => at = end + 1,
+            b'}' => return Some(end + 1),
+            _ => return None,
+        }
+    }
+}
+
+/// Reads a line whose layout the caller knows. Only after [`Self::skip`] may reading go on from a `None`.
+pub struct Cursor<'a>(&'a str);
+
+impl<'a> Cursor<'a> {
+    pub fn new(line: &'a str) -> Self {
+        Self(line)
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, literal: &str) -> Option<&mut Self> {
+        self.0 = self.0.strip_prefix(literal)?;
+        Some(self)
+    }
+
+    /// The content up to the closing quote, if it has no escape.
+    #[inline(always)]
+    pub fn rest_of_plain_string(&mut self) -> Option<&'a str> {
+        let (content, rest) = self.0.split_at_checked(next_special(self.0.as_bytes(), 0)?)?;
+        self.0 = rest.strip_prefix('"')?;
+        Some(content)
+    }
+
+    #[inline(always)]
+    pub fn plain_string(&mut self) -> Option<&'a str> {
+        self.skip("\"")?.rest_of_plain_string()
+    }
+
+    /// A string whose only escape is `\"`, which is left as it is.
+    #[inline(always)]
+    pub fn string_with_quotes(&mut self) -> Option<&'a str> {
+        let (end, _) = string(self.0.as_bytes(), 0).filter(|(_, escapes)| *escapes <= Escapes::Quotes)?;
+        let content = &self.0[1..end - 1];
+        self.0 = &self.0[end..];
+        Some(content)
+    }
+
+    /// An integer that is not negative.
+    #[inline(always)]
+    pub fn count(&mut self) -> Option<u64> {
+        let (number, rest) = leading_number(self.0)?;
+        let is_padded = self.0.starts_with('0') && self.0.len() - rest.len() > 1;
+        self.0 = rest;
+        (!is_padded).then_some(number)
+    }
+
+    /// A string that holds nothing but what `leading` reads.
+    #[inline(always)]
+    fn quoted(&mut self, leading: impl FnOnce(&'a str) -> Option<(Micros, &'a str)>) -> Option<Micros> {
+        let (micros, rest) = leading(self.0.strip_prefix('"')?)?;
+        self.0 = rest.strip_prefix('"')?;
+        Some(micros)
+    }
+
+    #[inline(always)]
+    pub fn duration(&mut self) -> Option<Micros> {
+        self.quoted(duration::leading)
+    }
+
+    /// A timestamp that has a zone.
+    #[inline(always)]
+    pub fn instant(&mut self, minutes: &mut MinuteCache) -> Option<Micros> {
+        self.quoted(|text| minutes.leading(text))
+    }
+}

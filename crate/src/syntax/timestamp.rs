@@ -1,0 +1,217 @@
+//! The spellings of time that etcd and its collectors use.
+//!
+//! Written by hand because a gigabyte of log holds six million timestamps, in forms that no one grammar covers.
+
+use super::digits::fraction;
+use crate::base::time::{DAY, HOUR, MINUTE, Micros, SECOND};
+
+/// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
+const PLACEHOLDER_YEAR: u32 = 2000;
+/// The year 2255. Later instants are not exact as JavaScript numbers.
+const LATEST: Micros = 9_000_000_000 * SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    /// As if in UTC when there is no zone.
+    pub micros: Micros,
+    pub has_zone: bool,
+    pub has_year: bool,
+    pub has_fraction: bool,
+}
+
+impl Stamp {
+    /// Fills in what this stamp lacks from the collector's stamp on the same line.
+    pub fn completed_by(self, outer: Stamp) -> Stamp {
+        const ZONE_STEP: Micros = 15 * MINUTE;
+        if self.has_zone || !outer.has_zone || (self.micros - outer.micros).abs() > 15 * HOUR {
+            return self;
+        }
+        let offset = (self.micros - outer.micros + ZONE_STEP / 2).div_euclid(ZONE_STEP) * ZONE_STEP;
+        let own = Stamp { micros: self.micros - offset, has_zone: true, ..self };
+        if !own.has_fraction && (0..2 * SECOND).contains(&(outer.micros - own.micros)) { outer } else { own }
+    }
+}
+
+#[inline(always)]
+fn two_digits(bytes: &[u8], at: usize) -> Option<u32> {
+    let (tens, ones) = (bytes.get(at)?.wrapping_sub(b'0'), bytes.get(at + 1)?.wrapping_sub(b'0'));
+    (tens < 10 && ones < 10).then(|| u32::from(tens * 10 + ones))
+}
+
+#[inline(always)]
+fn midnight(year: u32, month: u32, day: u32) -> Option<Micros> {
+    const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+    const DAYS_BEFORE_1970: Micros = 719_527;
+    if !(1..=12).contains(&month) || year == 0 || day == 0 {
+        return None;
+    }
+    let days_before = |month: u32| {
+        let leap_years_through = year - u32::from(month <= 2);
+        year * 365 + leap_years_through / 4 - leap_years_through / 100
+            + leap_years_through / 400
+            + DAYS_BEFORE[month as usize - 1]
+    };
+    let first = days_before(month);
+    (day <= 28 || first + day <= days_before(month + 1))
+        .then(|| (Micros::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
+}
+
+/// `15:04` as the time since midnight.
+#[inline(always)]
+fn minute_of_day(bytes: &[u8]) -> Option<Micros> {
+    let (hour, minute) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?);
+    (bytes[2] == b':' && hour < 24 && minute < 60).then(|| Micros::from(hour * 60 + minute) * MINUTE)
+}
+
+/// `:05[.000]` as the time since the minute began, whether it had a fraction, and the rest.
+#[inline(always)]
+fn second_of_minute(text: &str) -> Option<(Micros, bool, &str)> {
+    let bytes = text.as_bytes();
+    let whole = Micros::from(two_digits(bytes, 1).filter(|&second| bytes[0] == b':' && second <= 60)?) * SECOND;
+    if let Some(b'.' | b',') = bytes.get(3)
+        && let Some((billionths, rest)) = fraction(&text[4..])
+    {
+        return Some((whole + Micros::from(billionths / 1000), true, rest));
+    }
+    Some((whole, false, &text[3..]))
+}
+
+/// A leading `2006-01-02T15:04`, as if in UTC.
+fn start_of_minute(text: &str) -> Option<Micros> {
+    let bytes = text.as_bytes();
+    let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', time @ ..] = bytes else { return None };
+    let year = two_digits(bytes, 0)? * 100 + two_digits(bytes, 2)?;
+    Some(midnight(year, two_digits(bytes, 5)?, two_digits(bytes, 8)?)? + minute_of_day(time)?)
+}
+
+#[inline(always)]
+fn zone(text: &str) -> Option<(Micros, &str)> {
+    let bytes = text.as_bytes();
+    let sign = match bytes.first()? {
+        b'Z' => return Some((0, &text[1..])),
+        b'+' => 1,
+        b'-' => -1,
+        _ => return text.strip_prefix(" UTC").map(|rest| (0, rest)),
+    };
+    let minutes_at = if bytes.get(3) == Some(&b':') { 4 } else { 3 };
+    let offset = Micros::from(two_digits(bytes, 1)? * 60 + two_digits(bytes, minutes_at)?) * MINUTE;
+    Some((sign * offset, &text[minutes_at + 2..]))
+}
+
+/// A leading `2006-01-02T15:04:05.000Z`, and the rest. Slashes, a space for the `T` and no zone are accepted too.
+pub fn leading_date_time(text: &str) -> Option<(Stamp, &str)> {
+    let minute = start_of_minute(text)?;
+    let (within, has_fraction, rest) = second_of_minute(&text[16..])?;
+    let zoned = zone(rest);
+    let (offset, rest) = zoned.unwrap_or((0, rest));
+    let stamp = Stamp { micros: minute + within - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
+    (-DAY..LATEST).contains(&stamp.micros).then_some((stamp, rest))
+}
+
+/// The first date and time in `text`: where it starts, its value and what follows it.
+pub fn find_date_time(text: &str) -> Option<(usize, Stamp, &str)> {
+    memchr::memchr2_iter(b'-', b'/', text.as_bytes()).find_map(|separator| {
+        let start = separator.checked_sub(4)?;
+        leading_date_time(text.get(start..)?).map(|(stamp, rest)| (start, stamp, rest))
+    })
+}
+
+/// Reads timestamps that have a zone. It remembers the minute of the last, which the next usually shares.
+#[derive(Default)]
+pub struct MinuteCache {
+    minute: Option<([u8; 16], Micros)>,
+}
+
+impl MinuteCache {
+    /// The instant that `text` begins with, and the rest.
+    pub fn leading<'a>(&mut self, text: &'a str) -> Option<(Micros, &'a str)> {
+        let minute = text.as_bytes().first_chunk()?;
+        let start = match self.minute {
+            Some((known, start)) if known == *minute => start,
+            _ => self.minute.insert((*minute, start_of_minute(text)?)).1,
+        };
+        let (within, _, rest) = second_of_minute(text.get(minute.len()..)?)?;
+        let (offset, rest) = zone(rest)?;
+        let micros = start + within - offset;
+        (-DAY..LATEST).contains(&micros).then_some((micros, rest))
+    }
+}
+
+/// Time since the epoch in seconds, milli-, micro- or nanoseconds, told apart by magnitude.
+pub fn epoch(number: &str) -> Option<Stamp> {
+    let value: f64 = number.parse().ok()?;
+    let plausible = 1e9 * SECOND as f64..LATEST as f64;
+    let micros = [1e6, 1e3, 1.0, 1e-3].into_iter().map(|scale| value * scale).find(|it| plausible.contains(it))?;
+    let micros = micros.round() as Micros;
+    Some(Stamp { micros, has_zone: true, has_year: true, has_fraction: micros % SECOND != 0 })
+}
+
+/// A whole value, as a date or as a number.
+pub fn parse(text: &str) -> Option<Stamp> {
+    leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text))
+}
+
+/// Syslog's `Jan 10 07:55:33`, from its three words.
+pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
+    let (minute, (within, has_fraction, _)) = (minute_of_day(time.as_bytes())?, second_of_minute(&time[5..])?);
+    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + minute + within;
+    Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
+}
+
+/// Whether a word is a month as syslog abbreviates it, in at most five letters.
+pub fn is_month(word: &str) -> bool {
+    let is_short = word.chars().count() <= 5 && word.chars().all(char::is_alphabetic);
+    word.ends_with(['月', '월']) || (is_short && month_number(word).is_some())
+}
+
+/// journalctl abbreviates the month in the user's language.
+fn month_number(name: &str) -> Option<u32> {
+    const BEGINNINGS: [&[&str]; 12] = [
+        &["jan", "ene", "gen", "sty", "янв"],
+        &["feb", "fév", "fev", "lut", "фев"],
+        &["mar", "mär", "mrz", "mrt", "мар"],
+        &["apr", "avr", "abr", "kwi", "апр"],
+        &["may", "mai", "mag", "mei", "maj", "мая", "май"],
+        &["jun", "juin", "giu", "cze", "июн"],
+        &["jul", "juil", "lug", "lip", "июл"],
+        &["aug", "aoû", "ago", "sie", "авг"],
+        &["sep", "set", "wrz", "сен"],
+        &["oct", "okt", "ott", "out", "paź", "окт"],
+        &["nov", "lis", "ноя"],
+        &["dec", "dez", "déc", "dic", "gru", "дек"],
+    ];
+    if let Some(number) = name.strip_suffix(['月', '월']) {
+        return number.parse::<u8>().ok().map(u32::from);
+    }
+    let name = name.to_lowercase();
+    (1..).zip(BEGINNINGS).find(|(_, known)| known.iter().any(|it| name.starts_with(it))).map(|(number, _)| number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::time::rfc3339;
+
+    #[test]
+    fn agrees_with_jiff_on_every_day_of_two_centuries() {
+        for day in 0..73_000 {
+            let instant = day * DAY + day * 1_000_003;
+            assert_eq!(parse(&rfc3339(instant)).map(|stamp| stamp.micros), Some(instant));
+        }
+    }
+
+    #[test]
+    fn reads_each_spelling_of_one_instant() {
+        for text in ["2021-02-16T12:45:47.5+0100", "2021-02-16T19:45:47.500+08:00", "1613475947.5", "1613475947500000"]
+        {
+            assert_eq!(rfc3339(parse(text).unwrap().micros), "2021-02-16T11:45:47.500000Z", "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_dates_that_do_not_exist() {
+        for text in ["2023-02-29T00:00:00Z", "2023-13-01T00:00:00Z", "2023-01-01T24:00:00Z", "2023-01-01T00:00"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}
