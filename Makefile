@@ -6,6 +6,8 @@
 TOOLS = PATH="$$(cat target/toolchain-path)$$PATH"
 RUST_SOURCES := $(shell find crate/src -name '*.rs') crate/Cargo.toml Cargo.toml Cargo.lock
 PAGE_SOURCES := $(shell find www/src www/build tests/fixtures/samples -type f) www/index.html www/vite.config.ts
+# cargo fmt follows neither another workspace nor modules that a macro declares.
+UNREACHED_BY_CARGO = tests/fuzz/targets/*.rs crate/src/diagnosis/causes/*.rs
 WASM = www/wasm/etcdscope_bg.wasm
 PACKAGES = node_modules/.package-lock.json
 PORT ?= 8080
@@ -27,7 +29,7 @@ test: lint build
 
 lint: $(WASM)
 	$(TOOLS) cargo fmt --all --check
-	$(TOOLS) rustfmt --edition 2024 --check tests/fuzz/targets/*.rs
+	$(TOOLS) rustfmt --edition 2024 --check $(UNREACHED_BY_CARGO)
 	$(TOOLS) cargo clippy --locked --all-targets -- --deny warnings
 	$(TOOLS) cargo clippy --locked --lib --target wasm32-unknown-unknown -- --deny warnings
 	npx biome ci --error-on-warnings
@@ -35,7 +37,7 @@ lint: $(WASM)
 
 format: $(PACKAGES)
 	$(TOOLS) cargo fmt --all
-	$(TOOLS) rustfmt --edition 2024 tests/fuzz/targets/*.rs
+	$(TOOLS) rustfmt --edition 2024 $(UNREACHED_BY_CARGO)
 	npx biome check --write
 
 bench: page

@@ -27,7 +27,7 @@ for (const [way, give] of Object.entries({
   test(`a ${way} log gives its figures and its plot`, async ({ app }) => {
     await give(app);
     await app.settled();
-    await expect(app.verdict).toContainText("A slow disk on m1");
+    await expect(app.verdict).toContainText("slow disk on m1");
     await expect(app.figures.getByRole("listitem")).toHaveText([
       "87 slow requests",
       "25 stalls",

@@ -7,7 +7,7 @@ const sum = (rows, column) => rows.reduce((total, row) => total + Number(row[col
 test("from the verdict to the raw line that proves it", async ({ app, page }) => {
   const logs = logsIn("recordings/disk-long-stalls-3.4");
   await app.load(logs);
-  await expect(app.verdict).toContainText("A slow disk on m3");
+  await expect(app.verdict).toContainText("slow disk on m3");
   await page.getByRole("button", { name: "Why ▸" }).click();
   await app.view.getByRole("button", { name: "Show the line" }).first().click();
   const line = app.details.locator(".line.subject");

@@ -85,7 +85,7 @@ test("a file that changes later keeps its results, and says that its lines are g
       return app.view.innerText();
     })
     .toContain("its file has changed");
-  await expect(app.verdict).toContainText("A slow disk on m1");
+  await expect(app.verdict).toContainText("slow disk on m1");
 });
 
 test.describe("when a worker dies", () => {

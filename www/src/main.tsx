@@ -1,8 +1,8 @@
 import { render } from "preact";
-import { App } from "./components/App.tsx";
-import { listenForFiles } from "./loading/intake.ts";
-import { holdsOwnFiles, warmUp } from "./loading/load.ts";
+import { App } from "./shell/App.tsx";
+import { listenForFiles } from "./shell/drops.ts";
 import { listenForKeys } from "./state/keys.ts";
+import { holdsOwnFiles, warmUp } from "./state/load.ts";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/charts.css";

@@ -1,8 +1,85 @@
-//! Ids.
+//! Ids. Each table has its own type of id, so that one table's cannot be used on another.
 
 use std::fmt;
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// A row's position in one kind of table.
+pub trait RowId: Copy + Ord {
+    /// The id of the row at `position`.
+    fn at(position: usize) -> Self;
+    /// The inverse of [`Self::at`].
+    fn position(self) -> usize;
+}
+
+macro_rules! row_ids {
+    ($($(#[$doc:meta])* $name:ident($width:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize, Tsify)]
+        #[repr(transparent)]
+        pub struct $name($width);
+
+        impl RowId for $name {
+            #[inline(always)]
+            fn at(position: usize) -> Self {
+                Self(position as $width)
+            }
+
+            #[inline(always)]
+            fn position(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+row_ids! {
+    /// A dropped file, an archive entry or a paste.
+    FileId(u32);
+    /// One stream of lines within a file.
+    SourceId(u16);
+    /// One log entry.
+    RecordId(u32);
+    /// A cluster, or one run of a CI job.
+    ClusterId(u32);
+    /// A member whose log was given, within its cluster.
+    MemberId(u16);
+    /// A slow request, within its cluster.
+    RequestId(u32);
+    /// A finding, within its cluster.
+    FindingId(u32);
+}
+
+/// For tables whose rows are reached only through other rows.
+impl RowId for u32 {
+    #[inline(always)]
+    fn at(position: usize) -> Self {
+        position as Self
+    }
+
+    #[inline(always)]
+    fn position(self) -> usize {
+        self as usize
+    }
+}
+
+/// A member, whether or not its log was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Party {
+    /// One whose log was given.
+    Member(MemberId),
+    /// One that only other members' logs mention.
+    Peer(EtcdId),
+}
+
+impl Party {
+    /// `None` if its log was not given.
+    pub fn member(self) -> Option<MemberId> {
+        if let Self::Member(member) = self { Some(member) } else { None }
+    }
+}
 
 /// The id of a member or of a cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

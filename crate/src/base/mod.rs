@@ -1,8 +1,11 @@
 //! Instants, durations, ids, units and limits, as types that the compiler tells apart.
 
+pub mod clock;
+pub mod id_vec;
 pub mod ids;
 pub mod limits;
 pub mod printable;
+pub mod span;
 pub mod time;
 pub mod turns;
 pub mod units;

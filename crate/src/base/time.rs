@@ -1,126 +1,191 @@
-//! Instants, spans of time, and how both are written for people.
+//! Instants and durations, both in microseconds. Only what makes sense compiles: two instants do not add up.
 
-use jiff::{Timestamp, civil::DateTime, tz::Offset};
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
-use super::turns::InTurns;
+/// A point in time, counted from the Unix epoch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+#[serde(transparent)]
+pub struct Instant(i64);
 
-/// An instant (since the Unix epoch) or a duration, in microseconds.
-pub type Micros = i64;
+/// A length of time, which may be negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+#[serde(transparent)]
+pub struct Duration(i64);
 
-pub const MILLISECOND: Micros = 1_000;
-pub const SECOND: Micros = 1_000_000;
-pub const MINUTE: Micros = 60 * SECOND;
-pub const HOUR: Micros = 60 * MINUTE;
-pub const DAY: Micros = 24 * HOUR;
-pub const YEAR: Micros = 365 * DAY;
+/// One millisecond.
+pub const MILLISECOND: Duration = Duration::millis(1);
+/// One second.
+pub const SECOND: Duration = Duration::seconds(1);
+/// One minute.
+pub const MINUTE: Duration = Duration::minutes(1);
+/// One hour.
+pub const HOUR: Duration = Duration::hours(1);
+/// 24 hours.
+pub const DAY: Duration = Duration::hours(24);
+/// 365 days.
+pub const YEAR: Duration = Duration::hours(365 * 24);
 
-/// A closed interval of time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
-pub struct Span {
-    #[tsify(type = "number")]
-    pub start: Micros,
-    #[tsify(type = "number")]
-    pub end: Micros,
-}
+impl Instant {
+    /// Before any log, and with room for arithmetic.
+    pub const MIN: Self = Self(i64::MIN / 4);
+    /// After any log, and with room for arithmetic.
+    pub const MAX: Self = Self(i64::MAX / 4);
+    /// The start of 1970, in UTC.
+    pub const EPOCH: Self = Self(0);
 
-impl Span {
-    pub fn new(start: Micros, end: Micros) -> Self {
-        Self { start, end: end.max(start) }
+    /// From microseconds since the epoch.
+    pub const fn from_micros(micros: i64) -> Self {
+        Self(micros)
     }
 
-    pub fn at(instant: Micros) -> Self {
-        Self::new(instant, instant)
+    /// Microseconds since the epoch.
+    pub const fn as_micros(self) -> i64 {
+        self.0
     }
 
-    pub fn length(self) -> Micros {
-        self.end - self.start
+    /// Its position on an axis of time.
+    pub fn on_axis(self) -> f64 {
+        self.0 as f64
     }
 
-    pub fn contains(self, instant: Micros) -> bool {
-        (self.start..=self.end).contains(&instant)
-    }
-
-    pub fn touches(self, other: Self) -> bool {
-        self.start <= other.end && other.start <= self.end
-    }
-
-    pub fn overlap(self, other: Self) -> Micros {
-        (self.end.min(other.end) - self.start.max(other.start)).max(0)
-    }
-
-    pub fn hull(self, other: Self) -> Self {
-        Self::new(self.start.min(other.start), self.end.max(other.end))
-    }
-
-    pub fn widened(self, margin: Micros) -> Self {
-        Self::new(self.start - margin, self.end + margin)
-    }
-
-    /// Merges spans that are at most `gap` apart. They must come ordered by start.
-    pub fn merge(spans: impl IntoIterator<Item = Self>, gap: Micros) -> Vec<Self> {
-        let mut merged: Vec<Self> = Vec::new();
-        spans.into_iter().for_each_in_turns(|span| match merged.last_mut() {
-            Some(last) if span.start <= last.end + gap => *last = last.hull(span),
-            _ => merged.push(span),
-        });
-        merged
-    }
-
-    /// Those of `items` that touch this span. Their spans must be ordered and must not nest.
-    pub fn among<T>(self, items: &[T], span_of: impl Fn(&T) -> Self) -> &[T] {
-        let rest = &items[items.partition_point(|item| span_of(item).end < self.start)..];
-        &rest[..rest.partition_point(|item| span_of(item).start <= self.end)]
+    /// The inverse of [`Self::on_axis`].
+    pub fn from_axis(position: f64) -> Self {
+        Self(position as i64)
     }
 }
 
-/// The calendar date and time of an instant, in UTC.
-pub fn civil(instant: Micros) -> DateTime {
-    Offset::UTC.to_datetime(Timestamp::from_microsecond(instant).unwrap_or_default())
+impl Duration {
+    /// No time at all.
+    pub const ZERO: Self = Self(0);
+    /// Longer than anything in a log, and with room for arithmetic.
+    pub const MAX: Self = Self(i64::MAX / 4);
+
+    /// So many microseconds.
+    pub const fn micros(count: i64) -> Self {
+        Self(count)
+    }
+
+    /// So many milliseconds.
+    pub const fn millis(count: i64) -> Self {
+        Self(count * 1000)
+    }
+
+    /// So many seconds.
+    pub const fn seconds(count: i64) -> Self {
+        Self::millis(count * 1000)
+    }
+
+    /// So many minutes.
+    pub const fn minutes(count: i64) -> Self {
+        Self::seconds(count * 60)
+    }
+
+    /// So many hours.
+    pub const fn hours(count: i64) -> Self {
+        Self::minutes(count * 60)
+    }
+
+    /// In microseconds.
+    pub const fn as_micros(self) -> i64 {
+        self.0
+    }
+
+    /// In milliseconds, with their fraction.
+    pub fn as_millis(self) -> f64 {
+        self.share_of(MILLISECOND)
+    }
+
+    /// Its position on an axis of durations.
+    pub fn on_axis(self) -> f64 {
+        self.0 as f64
+    }
+
+    /// The inverse of [`Self::on_axis`].
+    pub fn from_axis(position: f64) -> Self {
+        Self(position.round() as i64)
+    }
+
+    /// Without its sign.
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// Whether it is longer than nothing.
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
+    /// This divided by `whole`, or 0 when there is no whole.
+    pub fn share_of(self, whole: Self) -> f64 {
+        if whole.0 > 0 { self.0 as f64 / whole.0 as f64 } else { 0.0 }
+    }
 }
 
-/// The inverse of [`civil`].
-pub fn instant(civil: DateTime) -> Option<Micros> {
-    Offset::UTC.to_timestamp(civil).ok().map(|timestamp| timestamp.as_microsecond())
+macro_rules! operators {
+    ($($left:ident $operator:ident $method:ident $right:ident -> $result:ident;)*) => {$(
+        impl $operator<$right> for $left {
+            type Output = $result;
+
+            #[inline(always)]
+            fn $method(self, other: $right) -> $result {
+                $result(self.0.$method(other.0))
+            }
+        }
+    )*};
 }
 
-pub fn rfc3339(instant: Micros) -> String {
-    format!("{:.6}Z", civil(instant))
+operators! {
+    Instant Sub sub Instant -> Duration;
+    Instant Add add Duration -> Instant;
+    Instant Sub sub Duration -> Instant;
+    Duration Add add Duration -> Duration;
+    Duration Sub sub Duration -> Duration;
 }
 
-/// Writes instants at a fixed offset from UTC.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Clock {
-    pub offset_minutes: i32,
+impl AddAssign for Duration {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
 }
 
-impl Clock {
-    pub fn offset(self) -> Micros {
-        Micros::from(self.offset_minutes) * MINUTE
+impl SubAssign for Duration {
+    fn sub_assign(&mut self, other: Self) {
+        self.0 -= other.0;
     }
+}
 
-    pub fn format(self, instant: Micros, pattern: &str) -> String {
-        civil(instant + self.offset()).strftime(pattern).to_string()
+impl Neg for Duration {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
     }
+}
 
-    pub fn seconds(self, instant: Micros) -> String {
-        self.format(instant, "%Y-%m-%d %H:%M:%S")
+impl Mul<Duration> for i64 {
+    type Output = Duration;
+
+    fn mul(self, duration: Duration) -> Duration {
+        Duration(self * duration.0)
     }
+}
 
-    pub fn millis(self, instant: Micros) -> String {
-        self.format(instant, "%Y-%m-%d %H:%M:%S%.3f")
+impl Div<i64> for Duration {
+    type Output = Self;
+
+    fn div(self, divisor: i64) -> Self {
+        Self(self.0 / divisor)
     }
+}
 
-    pub fn span(self, span: Span) -> String {
-        let time = if span.length() < 10 * SECOND { "%H:%M:%S%.3f" } else { "%H:%M:%S" };
-        let [first_day, last_day] = [span.start, span.end].map(|at| self.format(at, "%Y-%m-%d "));
-        let last_day = if first_day == last_day { "" } else { &last_day };
-        format!("{first_day}{} to {last_day}{}", self.format(span.start, time), self.format(span.end, time))
-    }
-
-    pub fn zone(self) -> String {
-        let (sign, minutes) = (if self.offset_minutes < 0 { '-' } else { '+' }, self.offset_minutes.unsigned_abs());
-        if minutes == 0 { "UTC".into() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
+impl Sum for Duration {
+    fn sum<I: Iterator<Item = Self>>(durations: I) -> Self {
+        durations.fold(Self::ZERO, Add::add)
     }
 }

@@ -1,19 +1,19 @@
 //! Quantities as people read them.
 
-use super::time::{DAY, HOUR, MILLISECOND, MINUTE, Micros, SECOND};
+use super::time::{DAY, Duration, HOUR, MILLISECOND, MINUTE, SECOND};
 
 /// `581 ms`, `2.8 s`, `2 h`.
-pub fn duration(micros: Micros) -> String {
-    let (unit, name) = match micros.abs() {
-        0 => return "0 ms".into(),
-        1..MILLISECOND => (1, "µs"),
-        MILLISECOND..999_500 => (MILLISECOND, "ms"),
+pub fn duration(length: Duration) -> String {
+    let (unit, name) = match length.abs() {
+        Duration::ZERO => return "0 ms".into(),
+        tiny if tiny < MILLISECOND => (Duration::micros(1), "µs"),
+        short if short < Duration::micros(999_500) => (MILLISECOND, "ms"),
         short if short < 2 * MINUTE => (SECOND, "s"),
         long if long < 119 * MINUTE => (MINUTE, "min"),
         long if long < 2 * DAY => (HOUR, "h"),
         _ => (DAY, "days"),
     };
-    let value = micros as f64 / unit as f64;
+    let value = length.share_of(unit);
     if unit == MILLISECOND && value.abs() >= 10.0 {
         format!("{value:.0} ms")
     } else {
@@ -54,10 +54,6 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-pub fn millis(micros: Micros) -> f64 {
-    micros as f64 / MILLISECOND as f64
-}
-
 /// `part / whole`, or 0 when there is no whole.
 pub fn share(part: impl TryInto<i64>, whole: impl TryInto<i64>) -> f64 {
     match (part.try_into(), whole.try_into()) {
@@ -72,7 +68,9 @@ mod tests {
 
     #[test]
     fn durations_take_the_unit_that_reads_best() {
-        let written = [850, 1_500, 580_858, 999_900, 2_810_000, 150 * SECOND, 2 * HOUR, 3 * DAY].map(duration);
+        let written = [850, 1_500, 580_858, 999_900, 2_810_000, 150_000_000, 7_200_000_000, 259_200_000_000]
+            .map(Duration::micros)
+            .map(duration);
         assert_eq!(written, ["850 µs", "1.5 ms", "581 ms", "1 s", "2.8 s", "2.5 min", "2 h", "3 days"]);
     }
 

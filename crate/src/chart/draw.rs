@@ -9,9 +9,9 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::figure::{Figure, Mark, Panel};
 use super::ink::{Ink, Theme};
 use super::scale::{Scale, Unit};
-use super::{Figure, Mark, Panel};
 
 /// All in CSS pixels.
 const FONT: f64 = 11.0;
@@ -52,8 +52,17 @@ pub struct Frame {
     pub title: String,
     pub summary: String,
     /// Labels with their CSS colours.
-    pub legend: Vec<(String, String)>,
+    pub legend: Vec<LegendEntry>,
     pub geometry: Geometry,
+}
+
+/// One line of a legend.
+#[derive(Serialize, Tsify)]
+pub struct LegendEntry {
+    /// What the colour stands for.
+    pub label: String,
+    /// In CSS.
+    pub colour: String,
 }
 
 type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
@@ -103,7 +112,11 @@ pub fn draw<B: DrawingBackend>(
         y_from: *y_from,
         y_to: *y_to,
     };
-    let legend = figure.legend.iter().map(|(label, ink)| (label.clone(), ink.css(surface.theme))).collect();
+    let legend = figure
+        .legend
+        .iter()
+        .map(|(label, ink)| LegendEntry { label: label.clone(), colour: ink.css(surface.theme) })
+        .collect();
     Ok(Frame { title: figure.title.clone(), summary: figure.summary.clone(), legend, geometry })
 }
 

@@ -4,9 +4,6 @@ use plotters::style::RGBColor;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::analysis::cause::Cause;
-use crate::sources::etcd::step::Phase;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
@@ -25,52 +22,55 @@ pub enum Ink {
     Write,
     Failed,
     Leader,
-    Cause(Cause),
-    /// `None` is time that no step accounts for.
-    Phase(Option<Phase>),
+    /// Tells up to 13 kinds of thing apart, the first of them in grey.
+    Category(usize),
     /// Tells members, or sides of a comparison, apart.
     Series(usize),
 }
 
+/// A colour in the light theme, and in the dark.
+type Hues = (u32, u32);
+
+const SERIES: [Hues; 7] = [
+    (0x0072b2, 0x56b4e9),
+    (0xd55e00, 0xf0884a),
+    (0x009e73, 0x2fc59a),
+    (0xcc79a7, 0xdf9bc1),
+    (0xc99000, 0xf0e442),
+    (0x332288, 0x9a8ce8),
+    (0x555555, 0xcccccc),
+];
+const CATEGORIES: [Hues; 13] = [
+    (0x999999, 0x8a8a8a),
+    SERIES[1],
+    SERIES[3],
+    SERIES[5],
+    (0x44aa99, 0x44aa99),
+    (0x999933, 0xbbbb55),
+    (0xaa4499, 0xc765b6),
+    (0x4aa3d0, 0x88ccee),
+    (0x117733, 0x3fa861),
+    (0x333333, 0xe0e0e0),
+    (0xcc3311, 0xee6644),
+    (0x882255, 0xcc6677),
+    (0xbba944, 0xddcc77),
+];
+
 impl Ink {
     pub fn colour(self, theme: Theme) -> RGBColor {
-        const SERIES: [(u32, u32); 7] = [
-            (0x0072b2, 0x56b4e9),
-            (0xd55e00, 0xf0884a),
-            (0x009e73, 0x2fc59a),
-            (0xcc79a7, 0xdf9bc1),
-            (0xc99000, 0xf0e442),
-            (0x332288, 0x9a8ce8),
-            (0x555555, 0xcccccc),
-        ];
         let (light, dark) = match self {
             Self::Background => (0xffffff, 0x171b21),
             Self::Grid => (0xe6e9ed, 0x2b313a),
-            Self::Muted | Self::Phase(None) => (0x66707c, 0x97a1ae),
+            Self::Muted => (0x66707c, 0x97a1ae),
             Self::Text => (0x1b2129, 0xe4e8ed),
             Self::Read => SERIES[0],
-            Self::Phase(Some(Phase::Raft)) => (0x6a5acd, 0x9a8ce8),
-            Self::Phase(Some(Phase::Backend)) => SERIES[1],
+
             Self::Write => (0xe08a00, 0xe69f00),
             Self::Failed => (0xb3123b, 0xff6b8a),
-            Self::Leader | Self::Phase(Some(Phase::Work)) => SERIES[2],
-            Self::Phase(Some(Phase::Paused)) => SERIES[3],
+            Self::Leader => SERIES[2],
+
             Self::Series(index) => SERIES[index % SERIES.len()],
-            Self::Cause(cause) => match cause {
-                Cause::Disk => SERIES[1],
-                Cause::Cpu => SERIES[3],
-                Cause::Network => SERIES[5],
-                Cause::ExpensiveRead => (0x44aa99, 0x44aa99),
-                Cause::WriteLoad => (0x999933, 0xbbbb55),
-                Cause::Defrag => (0xaa4499, 0xc765b6),
-                Cause::Compaction => (0x4aa3d0, 0x88ccee),
-                Cause::Snapshot => (0x117733, 0x3fa861),
-                Cause::MemberDown => (0x333333, 0xe0e0e0),
-                Cause::Quota => (0xcc3311, 0xee6644),
-                Cause::Corruption => (0x882255, 0xcc6677),
-                Cause::ClockDrift => (0xbba944, 0xddcc77),
-                Cause::Unknown => (0x999999, 0x8a8a8a),
-            },
+            Self::Category(index) => CATEGORIES[index % CATEGORIES.len()],
         };
         let [_, red, green, blue] = if theme == Theme::Dark { dark } else { light }.to_be_bytes();
         RGBColor(red, green, blue)

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::base::time::{Clock, DAY, HOUR, MILLISECOND, MINUTE, Micros, SECOND, Span};
-use crate::base::{time, units};
+use crate::base::clock::Clock;
+use crate::base::span::Span;
+use crate::base::time::{DAY, Duration, HOUR, Instant, MILLISECOND, MINUTE, SECOND, YEAR};
+use crate::base::units;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unit {
@@ -29,14 +31,18 @@ pub struct Scale {
 
 impl Scale {
     pub fn time(span: Span, clock: Clock) -> Self {
-        Self { unit: Unit::Time(clock), from: span.start as f64, to: span.end.max(span.start + 1) as f64 }
+        Self {
+            unit: Unit::Time(clock),
+            from: span.start.on_axis(),
+            to: span.end.max(span.start + Duration::micros(1)).on_axis(),
+        }
     }
 
     /// With a margin around both ends.
-    pub fn durations(least: Micros, most: Micros) -> Self {
-        let from = least.max(1) as f64 / 1.25;
+    pub fn durations(least: Duration, most: Duration) -> Self {
+        let from = least.on_axis().max(1.0) / 1.25;
         // A sixth of the height stays free above the highest point, for its label.
-        let to = from * (most as f64 / from).powf(1.2);
+        let to = from * (most.on_axis() / from).powf(1.2);
         Self { unit: Unit::LogDuration, from, to: to.max(from * 4.0) }
     }
 
@@ -72,18 +78,18 @@ impl Scale {
         let least_step = (to - from) / most as f64;
         match &self.unit {
             Unit::Rows(names) => (0..names.len()).map(|row| row as f64 + 0.5).collect(),
-            Unit::Time(clock) => multiples(time_step(least_step), clock.offset() as f64),
+            Unit::Time(clock) => multiples(time_step(least_step), clock.offset().on_axis()),
             Unit::Duration => multiples(time_step(least_step), 0.0),
             Unit::Count => multiples(round_step(least_step).max(1.0), 0.0),
             Unit::Bytes | Unit::Share => multiples(round_step(least_step), 0.0),
             Unit::LogDuration => {
-                let of = |digits: &[f64]| -> Vec<f64> {
+                let ticks_at = |digits: &[f64]| -> Vec<f64> {
                     let all = (0..15).flat_map(|power| digits.iter().map(move |digit| digit * 10f64.powi(power)));
                     all.filter(|tick| (from..=to).contains(tick)).collect()
                 };
-                let choices = [of(&[1.0, 2.0, 3.0, 5.0]), of(&[1.0, 2.0, 5.0]), of(&[1.0, 3.0])];
+                let choices = [ticks_at(&[1.0, 2.0, 3.0, 5.0]), ticks_at(&[1.0, 2.0, 5.0]), ticks_at(&[1.0, 3.0])];
                 choices.into_iter().find(|ticks| ticks.len() <= most).unwrap_or_else(|| {
-                    let powers = of(&[1.0]);
+                    let powers = ticks_at(&[1.0]);
                     powers.iter().copied().step_by(powers.len().div_ceil(most).max(1)).collect()
                 })
             }
@@ -93,18 +99,18 @@ impl Scale {
     fn label(&self, value: f64) -> String {
         match &self.unit {
             Unit::Time(clock) => {
-                let is_midnight = (value as Micros + clock.offset()) % DAY == 0;
-                let pattern = match (self.to - self.from) as Micros {
-                    long if long > time::YEAR / 2 => "%Y-%m-%d",
-                    _ if is_midnight && self.to - self.from > HOUR as f64 => "%b %-d",
+                let is_midnight = (value + clock.offset().on_axis()) % DAY.on_axis() == 0.0;
+                let pattern = match Duration::from_axis(self.to - self.from) {
+                    long if long > YEAR / 2 => "%Y-%m-%d",
+                    _ if is_midnight && self.to - self.from > HOUR.on_axis() => "%b %-d",
                     long if long > DAY => "%b %-d %H:%M",
                     long if long > 20 * MINUTE => "%H:%M",
                     long if long > 20 * SECOND => "%H:%M:%S",
                     _ => "%H:%M:%S%.3f",
                 };
-                clock.format(value as Micros, pattern)
+                clock.format(Instant::from_axis(value), pattern)
             }
-            Unit::Duration | Unit::LogDuration => units::duration(value.round() as Micros),
+            Unit::Duration | Unit::LogDuration => units::duration(Duration::from_axis(value)),
             Unit::Count => units::count(value as u64),
             Unit::Bytes => units::bytes(value as u64),
             Unit::Share => units::percent(value),
@@ -121,10 +127,12 @@ fn round_step(least: f64) -> f64 {
 
 fn time_step(least: f64) -> f64 {
     let sixtieths = [SECOND, MINUTE].into_iter().flat_map(|unit| [1, 2, 5, 10, 15, 30].map(|count| count * unit));
-    let mut steps = sixtieths.chain([1, 2, 3, 6, 12].map(|hours| hours * HOUR)).map(|step| step as f64);
+    let mut steps = sixtieths.chain([1, 2, 3, 6, 12].map(|hours| hours * HOUR)).map(Duration::on_axis);
     match least {
-        short if short < SECOND as f64 / 2.0 => round_step(short).max(MILLISECOND as f64),
-        _ => steps.find(|&step| step >= least).unwrap_or_else(|| round_step(least / DAY as f64).max(1.0) * DAY as f64),
+        short if short < SECOND.on_axis() / 2.0 => round_step(short).max(MILLISECOND.on_axis()),
+        _ => steps
+            .find(|&step| step >= least)
+            .unwrap_or_else(|| round_step(least / DAY.on_axis()).max(1.0) * DAY.on_axis()),
     }
 }
 
@@ -161,12 +169,15 @@ mod tests {
 
     #[test]
     fn a_log_axis_has_ticks_within_one_power_of_ten() {
-        assert_eq!(labels(&Scale::durations(150_000, 580_000), 6), ["200 ms", "300 ms", "500 ms"]);
+        assert_eq!(labels(&Scale::durations(150 * MILLISECOND, 580 * MILLISECOND), 6), ["200 ms", "300 ms", "500 ms"]);
     }
 
     #[test]
     fn time_ticks_fall_on_round_local_times() {
-        let scale = Scale::time(Span::new(10 * MINUTE, 3 * HOUR), Clock { offset_minutes: 330 });
+        let scale = Scale::time(
+            Span::new(Instant::EPOCH + 10 * MINUTE, Instant::EPOCH + 3 * HOUR),
+            Clock { offset_minutes: 330 },
+        );
         assert_eq!(labels(&scale, 4), ["06:00", "07:00", "08:00"]);
     }
 }

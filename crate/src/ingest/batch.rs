@@ -1,6 +1,7 @@
 //! What a parser makes of one block, and its form on the way to the engine.
 
 use bytemuck::{CheckedBitPattern, NoUninit};
+use serde::{Deserialize, Serialize};
 
 use super::parse;
 use super::parsed::Rows;
@@ -10,11 +11,19 @@ use crate::framing::group;
 /// the store parses each seam between two blocks.
 pub struct Batch {
     pub(super) head: Vec<u8>,
-    /// The rows of the whole groups, and their length in bytes. `None` if the block is all head.
-    pub(super) body: Option<(Rows, u32)>,
+    /// `None` if the block is all head.
+    pub(super) body: Option<Body>,
     pub(super) tail: Vec<u8>,
     /// The block itself, from [`pack_text`](crate::store::packing::pack_text), if its file cannot be read again by offset.
     pub(super) packed_text: Vec<u8>,
+}
+
+/// The whole groups of a block.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Body {
+    pub rows: Rows,
+    /// In bytes.
+    pub length: u32,
 }
 
 impl Batch {
@@ -23,7 +32,7 @@ impl Batch {
         let (start, end) = bounds.unwrap_or((block.len(), block.len()));
         Self {
             head: block[..start].to_vec(),
-            body: bounds.map(|_| (parse::parse(&block[start..end]), (end - start) as u32)),
+            body: bounds.map(|_| Body { rows: parse::parse(&block[start..end]), length: (end - start) as u32 }),
             tail: block[end..].to_vec(),
             packed_text: Vec::new(),
         }
@@ -43,7 +52,7 @@ impl Batch {
             part(out, text);
         }
         part(out, &postcard::to_stdvec(&self.body).expect("rows hold nothing that postcard refuses"));
-        if let Some((rows, _)) = &self.body {
+        if let Some(Body { rows, .. }) = &self.body {
             part(out, &rows.records);
             part(out, &rows.calls);
             part(out, &rows.steps);
@@ -64,8 +73,8 @@ impl Batch {
             bytes.split_off(..u32::from_le_bytes(*length) as usize)
         };
         let (head, tail, packed_text) = (part()?.to_vec(), part()?.to_vec(), part()?.to_vec());
-        let mut body: Option<(Rows, u32)> = postcard::from_bytes(part()?).ok()?;
-        if let Some((rows, _)) = &mut body {
+        let mut body: Option<Body> = postcard::from_bytes(part()?).ok()?;
+        if let Some(Body { rows, .. }) = &mut body {
             (rows.records, rows.calls, rows.steps) = (table(part()?)?, table(part()?)?, table(part()?)?);
         }
         Some(Self { head, body, tail, packed_text })

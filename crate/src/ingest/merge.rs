@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::batch::Batch;
+use super::batch::{Batch, Body};
 use super::parse;
 use super::parsed::{LocalSource, Rows};
-use crate::base::time::SECOND;
+use crate::base::ids::{FileId, RecordId, RowId, SourceId};
+use crate::base::time::{Duration, SECOND};
 use crate::base::{limits, units};
 use crate::input::sink::Ending;
 use crate::store::rows::{Claim, Damage, Kind, Record};
 use crate::store::strings::Symbol;
-use crate::store::tables::{DAMAGE_EXAMPLES, File, FileId, Origin, Source, Store};
+use crate::store::tables::{DAMAGE_EXAMPLES, File, KeptBlock, Origin, Source, Store};
 
 /// No record spans this much, so a longer group of lines is parsed in pieces.
 const LONGEST_GROUP_BYTES: usize = 16 << 20;
@@ -46,8 +47,8 @@ impl Merger {
     /// Opens a file that is `origin`, or is inside it.
     pub fn open(&mut self, origin: Origin, path: &str) -> FileId {
         self.name_origin(origin, path);
-        self.store.files.push(File { path: path.into(), origin, ..File::default() });
-        let file = self.store.files.len() - 1;
+        let file = self.store.files.push(File { path: path.into(), origin, ..File::default() });
+
         self.open_files.insert(file, Reading::default());
         file
     }
@@ -88,23 +89,23 @@ impl Merger {
 
     fn append(&mut self, file: FileId, reading: &mut Reading, batch: Batch) {
         let Batch { head, body, tail, packed_text } = batch;
-        let (block_offset, records_before) = (reading.received, self.store.records.rows());
+        let (block_offset, records_before) = (reading.received, self.store.records.count());
         let damage_before = self.store.files[file].damaged_lines;
         self.extend_seam(file, reading, &head);
         let is_all_head = body.is_none();
-        if let Some((rows, length)) = body {
+        if let Some(Body { rows, length }) = body {
             self.parse_seam(file, reading, reading.seam.len());
             self.merge(file, reading, rows, reading.received);
             reading.received += u64::from(length);
             self.extend_seam(file, reading, &tail);
         }
         let is_of_use = is_all_head
-            || self.store.records.rows() > records_before
+            || self.store.records.count() > records_before
             || self.store.files[file].damaged_lines > damage_before
             || !parse::parse(&tail).records.is_empty();
         if !packed_text.is_empty() && is_of_use && self.store.kept_text_bytes < limits::KEPT_TEXT_BYTES {
             self.store.kept_text_bytes += packed_text.len();
-            self.store.files[file].kept_text.push((block_offset, packed_text));
+            self.store.files[file].kept_text.push(KeptBlock { offset: block_offset, packed: packed_text });
         }
     }
 
@@ -145,7 +146,7 @@ impl Merger {
         self.merge(file, reading, rows, offset);
     }
 
-    fn source(&mut self, file: FileId, reading: &Reading, local: LocalSource) -> Option<u16> {
+    fn source(&mut self, file: FileId, reading: &Reading, local: LocalSource) -> Option<SourceId> {
         let known = &mut self.store.files[file].sources;
         let mut key = (local.section.unwrap_or_else(|| reading.section.clone()), local.label);
         if known.len() >= LABELS_PER_FILE && !known.contains_key(&key) {
@@ -153,10 +154,10 @@ impl Merger {
         }
         let index = match known.get(&key) {
             Some(&index) => index,
-            None if self.store.sources.len() == limits::SOURCES => return None,
+            None if self.store.sources.count() == limits::SOURCES => return None,
             None => {
                 let label = format!("{} {}", key.0, key.1).trim().into();
-                self.store.sources.push(Source {
+                let source = self.store.sources.push(Source {
                     file,
                     label,
                     threshold: None,
@@ -164,10 +165,10 @@ impl Merger {
                     lacks_year: false,
                     last_time: None,
                 });
-                *known.entry(key).or_insert(self.store.sources.len() as u16 - 1)
+                *known.entry(key).or_insert(source)
             }
         };
-        let threshold = &mut self.store.sources[usize::from(index)].threshold;
+        let threshold = &mut self.store.sources[index].threshold;
         *threshold = threshold.iter().chain(&local.threshold).min().copied();
         Some(index)
     }
@@ -176,10 +177,10 @@ impl Merger {
         if rows.lines == 0 {
             return;
         }
-        let sources: Option<Vec<u16>> =
+        let sources: Option<Vec<SourceId>> =
             rows.sources.into_iter().map(|local| self.source(file, reading, local)).collect();
         self.store.is_full |=
-            sources.is_none() || self.store.records.rows() as usize + rows.records.len() > self.store.record_limit;
+            sources.is_none() || self.store.records.count() + rows.records.len() > self.store.record_limit;
         let Some(sources) = sources.filter(|_| !self.store.is_full) else {
             let [records, sources] = [self.store.record_limit, limits::SOURCES].map(units::count);
             return self.store.files[file]
@@ -187,11 +188,11 @@ impl Merger {
         };
         let symbols: Vec<Symbol> = rows.strings.iter().map(|text| self.store.strings.intern(text)).collect();
         let global = |local: Symbol| symbols[local.0 as usize];
-        let (first_record, first_call) = (self.store.records.rows(), self.store.calls.rows());
+        let (first_record, first_call) = (self.store.records.count(), self.store.calls.count() as u32);
         let (first_step, first_event, first_line) =
-            (self.store.steps.rows(), self.store.events.rows(), self.store.files[file].lines);
+            (self.store.steps.count() as u32, self.store.events.count() as u32, self.store.files[file].lines);
         for mut record in rows.records {
-            record.source = sources[usize::from(record.source)];
+            record.source = sources[record.source.position()];
             record.offset += offset;
             record.line = record.line.saturating_add(first_line);
             record.detail = match record.kind {
@@ -199,7 +200,7 @@ impl Merger {
                 Kind::Event => record.detail + first_event,
                 _ => record.detail + first_call,
             };
-            place_in_time(&mut self.store.sources[usize::from(record.source)], &mut record);
+            place_in_time(&mut self.store.sources[record.source], &mut record);
             self.store.records.push(record);
         }
         for mut call in rows.calls {
@@ -209,9 +210,11 @@ impl Merger {
         }
         rows.steps.into_iter().for_each(|step| self.store.steps.push(step));
         rows.events.into_iter().for_each(|event| self.store.events.push(event));
-        self.store
-            .claims
-            .extend(rows.claims.iter().map(|claim| Claim { record: claim.record + first_record, ..*claim }));
+        self.store.claims.extend(
+            rows.claims
+                .iter()
+                .map(|claim| Claim { record: RecordId::at(claim.record.position() + first_record), ..*claim }),
+        );
 
         let file = &mut self.store.files[file];
         let damage = rows.damage.iter().take(DAMAGE_EXAMPLES - file.damage.len());
@@ -240,7 +243,7 @@ fn place_in_time(source: &mut Source, record: &mut Record) {
         Some(last) if record.has(Record::NO_TIME) => {
             (record.time, record.flags) = (last, record.flags & !Record::NO_TIME)
         }
-        Some(last) if record.has(Record::WHOLE_SECOND) && (0..SECOND).contains(&(last - record.time)) => {
+        Some(last) if record.has(Record::WHOLE_SECOND) && (Duration::ZERO..SECOND).contains(&(last - record.time)) => {
             record.time = last
         }
         None if record.has(Record::NO_TIME) => return,

@@ -6,9 +6,9 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::parsed::{LocalSource, Meaning, Rows};
-use crate::base::ids::EtcdId;
+use crate::base::ids::{EtcdId, RecordId, RowId, SourceId};
 use crate::base::limits;
-use crate::base::time::Micros;
+use crate::base::time::Instant;
 use crate::framing::find::{Finder, Findings};
 use crate::framing::group;
 use crate::framing::prefix::Context;
@@ -56,8 +56,8 @@ struct Builder {
     line_breaks: Vec<usize>,
     /// Lines before this one have been counted as etcd's or as damaged.
     accounted_until: u32,
-    sources_in_section: FxHashMap<String, u16>,
-    last_source: Option<u16>,
+    sources_in_section: FxHashMap<String, SourceId>,
+    last_source: Option<SourceId>,
 }
 
 impl Builder {
@@ -90,17 +90,17 @@ impl Builder {
     }
 
     #[inline(always)]
-    fn source(&mut self, label: &str) -> u16 {
-        let is_same = |last: &u16| self.rows.sources[usize::from(*last)].label.bytes().eq(label.bytes());
+    fn source(&mut self, label: &str) -> SourceId {
+        let is_same = |last: &SourceId| self.rows.sources[last.position()].label.bytes().eq(label.bytes());
         self.last_source.filter(is_same).unwrap_or_else(|| self.other_source(label))
     }
 
-    fn other_source(&mut self, label: &str) -> u16 {
+    fn other_source(&mut self, label: &str) -> SourceId {
         let sources = &mut self.rows.sources;
         let label = if sources.len() < limits::SOURCES { label } else { "" };
         let source = self.sources_in_section.get(label).copied().unwrap_or_else(|| {
             sources.push(LocalSource { section: self.rows.section.clone(), label: label.into(), threshold: None });
-            let index = sources.len().min(usize::from(u16::MAX)) as u16 - 1;
+            let index = SourceId::at(sources.len().min(u16::MAX.into()) - 1);
             *self.sources_in_section.entry(label.into()).or_insert(index)
         });
         *self.last_source.insert(source)
@@ -118,7 +118,7 @@ impl Builder {
         true
     }
 
-    fn call(&mut self, timer: Timer, entry: &Entry, time: Micros, label: &str) -> Result<Meaning, Unreadable> {
+    fn call(&mut self, timer: Timer, entry: &Entry, time: Instant, label: &str) -> Result<Meaning, Unreadable> {
         let source = self.source(label);
         let mut timing = Timing::default();
         latency::read(timer, entry, &mut self.scratch, &mut timing)?;
@@ -139,7 +139,7 @@ impl Builder {
             None => (Kind::Plain, rows.strings.intern(&catalogue::template(entry.message)).0),
         };
         if member.or(cluster).is_some() {
-            rows.claims.push(Claim { record: rows.records.len() as u32, member, cluster });
+            rows.claims.push(Claim { record: RecordId::at(rows.records.len()), member, cluster });
         }
         Ok(Meaning { kind, detail, fingerprint: fingerprint(entry) })
     }
@@ -148,9 +148,9 @@ impl Builder {
     fn push(
         &mut self,
         (level, encoding): (Option<Level>, Encoding),
-        source: u16,
+        source: SourceId,
         meaning: Meaning,
-        time: Micros,
+        time: Instant,
         flags: u8,
         place: Range<usize>,
     ) {
@@ -212,7 +212,7 @@ impl Findings for Builder {
                     | flag(Record::NO_YEAR, !it.has_year)
                     | flag(Record::WHOLE_SECOND, !it.has_fraction && !entry.encoding.is_zap())
             });
-        let time = stamp.map_or(0, |stamp| stamp.micros);
+        let time = stamp.map_or(Instant::EPOCH, |stamp| stamp.instant);
         let meaning = match timer {
             _ if stamp.is_none() && entry.encoding != Encoding::GoPanic => Err(Unreadable::Damaged),
             Some(timer) => self.call(timer, entry, time, &context.label),

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::time::Micros;
+use crate::base::ids::{RowId, SourceId};
+use crate::base::time::{Duration, Instant};
 use crate::sources::etcd::latency::Timer;
 use crate::sources::etcd::timing::Timing;
 use crate::store::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
@@ -35,7 +36,7 @@ pub struct LocalSource {
     /// `None` for the section that was in force when the run began.
     pub section: Option<String>,
     pub label: String,
-    pub threshold: Option<Micros>,
+    pub threshold: Option<Duration>,
 }
 
 /// What a record is, apart from its time and place.
@@ -46,9 +47,9 @@ pub struct Meaning {
 }
 
 impl Rows {
-    pub fn add_call(&mut self, timer: Timer, timing: &Timing, time: Micros, source: u16) -> Meaning {
+    pub fn add_call(&mut self, timer: Timer, timing: &Timing, time: Instant, source: SourceId) -> Meaning {
         if let Some(threshold) = timing.threshold {
-            let least = self.sources[usize::from(source)].threshold.get_or_insert(threshold);
+            let least = self.sources[source.position()].threshold.get_or_insert(threshold);
             *least = threshold.min(*least);
         }
         let narrow = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
@@ -69,14 +70,15 @@ impl Rows {
             verb: timing.verb,
             outcome: timing.outcome,
         });
-        self.steps
-            .extend(steps.iter().map(|&(kind, micros)| Step { kind: kind.into(), micros: narrow(micros as u64) }));
+        self.steps.extend(
+            steps.iter().map(|step| Step { kind: step.kind.into(), micros: narrow(step.length.as_micros() as u64) }),
+        );
         let kind = match timer {
             Timer::Apply => Kind::SlowApply,
             Timer::Trace(_) => Kind::Trace,
             Timer::ReadLoop => Kind::ReadLoop,
             Timer::Stats => Kind::Stats,
         };
-        Meaning { kind, detail: self.calls.len() as u32 - 1, fingerprint: timing.duration as u32 }
+        Meaning { kind, detail: self.calls.len() as u32 - 1, fingerprint: timing.duration.as_micros() as u32 }
     }
 }

@@ -1,24 +1,31 @@
 //! The report for programs. `docs/report.md` documents every field.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::Chapter;
-use crate::analysis::cause::{Cause, Confidence, Party, Severity};
-use crate::analysis::findings::Finding;
+use super::section::ClusterSection;
+use crate::base::clock::rfc3339;
+use crate::base::ids::{ClusterId, MemberId, Party, RecordId};
 use crate::base::printable::printable;
-use crate::base::time::rfc3339;
-use crate::base::units::millis;
-use crate::explain::finding::Evidence;
-use crate::explain::{Scope, caveats, plain};
+use crate::base::time::Duration;
+use crate::diagnosis::causes::Cause;
+use crate::diagnosis::finding::{Finding, Incident};
+use crate::diagnosis::harm::Severity;
+use crate::diagnosis::verdict::Diagnosis;
+use crate::diagnosis::weighing::Confidence;
 use crate::input::sink::Ending;
-use crate::query::distribution::quantile;
-use crate::query::resources::{CULPRITS_FIRST, Grouping};
-use crate::query::sources::SourceRow;
-use crate::query::{resources, sources};
-use crate::session::investigation::Investigation;
-use crate::sources::etcd::step::STEPS;
-use crate::store::rows::RecordId;
+use crate::model::build::Model;
+use crate::model::member_log::MemberLog;
+use crate::select::groups::{CULPRITS_FIRST, Grouping, Groups, quantile};
+use crate::select::scope::Scope;
+use crate::select::source_rows::{SourceRow, source_rows};
+use crate::store::tables::Store;
+use crate::wording::explanation::Cited;
+use crate::wording::headline::what_happened;
+use crate::wording::prose::plain;
+use crate::wording::rhythm::pattern_text;
 
 const FORMAT: u32 = 1;
 const SLOWEST_LISTED: usize = 20;
@@ -54,25 +61,31 @@ struct IncidentReport {
     failed: u32,
 }
 
-pub(super) fn write(investigation: &Investigation, chapters: &[Chapter]) -> String {
-    let tally = &investigation.analysis.tally;
-    let messages = tally.messages().into_iter().map(|(name, message)| {
-        (
-            name.to_owned(),
-            json!({ "count": message.count, "at_least": message.is_sampled, "max_ms": message.longest.map(millis) }),
-        )
+pub(super) fn write(store: &Store, model: &Model, diagnosis: &Diagnosis, sections: &[ClusterSection]) -> String {
+    let messages = model.tally.messages().into_iter().map(|(name, message)| {
+(name.to_owned(), json!({ "count": message.count, "at_least": message.is_sampled, "max_ms": message.longest.map(Duration::as_millis) }))
+});
+    let positions: BTreeMap<ClusterId, usize> = sections.iter().map(|section| section.scope.id).zip(0..).collect();
+    let worst = diagnosis.gravest_first.iter().find_map(|id| positions.get(id).copied());
+    let summary = worst.map(|position| &sections[position]).map(|section| {
+        let [first_line, _] = section.verdict_lines();
+        plain(&section.scope.summary().into_iter().chain([first_line]).collect::<Vec<_>>().join(" "))
     });
-    let head = json!({ "format": FORMAT, "lines": tally.lines(&investigation.merger.store), "messages": messages.collect::<Map<_, _>>() });
-    let sources = sources::rows(investigation).iter().map(|row| source(investigation, row)).collect();
-    let report = Report { head, clusters: chapters.iter().map(cluster).collect(), sources };
+    let head = json!({
+    "format": FORMAT,
+    "summary": { "text": summary.unwrap_or("No etcd record was found.".into()), "worst": worst },
+    "lines": model.tally.lines(store),
+    "messages": messages.collect::<Map<_, _>>(),
+    });
+    let sources = source_rows(store, model).iter().map(|row| source(model, row)).collect();
+    let report = Report { head, clusters: sections.iter().map(cluster).collect(), sources };
     serde_json::to_string_pretty(&report).expect("the report has only string keys") + "\n"
 }
 
-fn source(investigation: &Investigation, row: &SourceRow) -> Value {
-    let clusters = &investigation.analysis.clusters;
-    let members = row.tally.iter().flat_map(|tally| &tally.members).map(|&(cluster, index)| {
-        let member = &clusters[cluster].members[index];
-        json!({ "id": member.id.map(|id| id.to_string()), "name": member.name.as_deref().map(printable) })
+fn source(model: &Model, row: &SourceRow) -> Value {
+    let members = row.members.iter().map(|&(cluster, member)| {
+        let log = &model.clusters[cluster].members[member].log;
+        json!({ "id": log.id.map(|id| id.to_string()), "name": log.name.as_deref().map(printable) })
     });
     let span = row.tally.and_then(|tally| tally.span);
     json!({
@@ -90,97 +103,109 @@ fn source(investigation: &Investigation, row: &SourceRow) -> Value {
 }
 
 fn id_of(scope: &Scope, party: Option<Party>) -> Option<String> {
-    scope.cluster.id_of(party?).map(|id| id.to_string())
+    scope.cluster().id_of(party?).map(|id| id.to_string())
 }
 
 fn place(scope: &Scope, record: RecordId) -> Value {
-    json!({ "path": printable(&scope.store.files[scope.store.source_of(record).file].path), "line": scope.store.records[record].line + 1 })
+    json!({ "path": printable(&scope.store.file_of(record).path), "line": scope.store.records[record].line + 1 })
 }
 
-fn evidence(scope: &Scope, evidence: &Evidence) -> Value {
+fn evidence(scope: &Scope, evidence: &Cited) -> Value {
     json!({ "text": plain(&evidence.text), "record": evidence.record.map(|record| place(scope, record)) })
 }
 
-fn cluster(chapter: &Chapter) -> ClusterReport {
-    let Chapter { scope, selection } = chapter;
-    let (cluster, figures, diagnosis) = (scope.cluster, selection.figures, scope.cluster.verdict.diagnosis);
-    let members = cluster.members.iter().enumerate().map(|(index, member)| {
-        let settings: Map<_, _> =
-            member.settings.iter().map(|(name, value)| (printable(name), printable(value).into())).collect();
-        json!({
-            "id": member.id.map(|id| id.to_string()),
-            "name": member.name.as_deref().map(printable),
-            "version": member.version().map(printable),
-            "label": scope.member_name(index),
-            "starts": member.starts.len(),
-            "threshold_ms": millis(member.logging_threshold()),
-            "settings": settings,
-        })
-    });
-    let advice = cluster.advice.iter().map(|advice| {
-        let mut written = evidence(scope, &scope.advise(advice));
+fn member(scope: &Scope, id: MemberId, log: &MemberLog) -> Value {
+    let settings: Map<_, _> =
+        log.settings.iter().map(|(name, value)| (printable(name), printable(value).into())).collect();
+    json!({
+        "id": log.id.map(|id| id.to_string()),
+        "name": log.name.as_deref().map(printable),
+        "version": log.version().map(printable),
+        "label": scope.member_name(id),
+        "starts": log.starts.len(),
+        "threshold_ms": log.logging_threshold().as_millis(),
+        "settings": settings,
+    })
+}
+
+fn cluster(section: &ClusterSection) -> ClusterReport {
+    let ClusterSection { scope, selection } = section;
+    let (cluster, verdict, figures) = (scope.cluster(), scope.verdict(), selection.figures);
+    let weighing = verdict.leading().map(|finding| &finding.weighing);
+    let advice = verdict.advice.iter().zip(scope.advice()).map(|(advice, cited)| {
+        let mut written = evidence(scope, &cited);
         written["kind"] = advice.kind().into();
         written
     });
-    let terms = cluster.terms.iter().map(|term| json!({ "term": term.number, "leader": term.leader.to_string(), "start": term.number.map(|_| rfc3339(term.start)) }));
+    let terms = cluster.terms.iter().map(|term| {
+json!({ "term": term.number, "leader": term.leader.to_string(), "start": term.number.map(|_| rfc3339(term.span.start)) })
+});
     let head = json!({
         "id": cluster.id.map(|id| id.to_string()),
-        "start": rfc3339(cluster.span().start),
-        "end": rfc3339(cluster.span().end),
-        "filter": chapter.filter(),
+        "name": scope.cluster_name(),
+        "start": rfc3339(cluster.span.start),
+        "end": rfc3339(cluster.span.end),
+        "filter": section.filter(),
         "verdict": {
-            "severity": cluster.verdict.severity,
-            "cause": diagnosis.map(|it| it.cause),
-            "confidence": diagnosis.map(|it| it.confidence),
-            "member": id_of(scope, diagnosis.and_then(|it| it.culprit)),
-            "complete": !scope.analysis.unread.is_any(),
-            "summary": plain(&format!("{} {}", scope.headline(), scope.urgency())),
-            "caveats": caveats::of_cluster(scope).iter().map(|caveat| plain(caveat)).collect::<Vec<_>>(),
+            "severity": verdict.severity(),
+            "cause": weighing.map(|it| it.cause),
+            "confidence": weighing.map(|it| it.confidence),
+            "member": id_of(scope, weighing.and_then(|it| it.culprit)),
+            "complete": verdict.is_complete,
+            "summary": plain(&section.verdict_lines().join(" ")),
+            "caveats": scope.caveats().iter().map(|caveat| plain(caveat)).collect::<Vec<_>>(),
         },
-        "size": cluster.knows_its_size.then(|| cluster.size()),
-        "members": members.collect::<Vec<_>>(),
-        "requests": requests(chapter),
-        "stalls": { "count": figures.stalls, "total_ms": millis(figures.stalls_length), "any_member_ms": millis(figures.stalled) },
+        "size": cluster.membership.is_whole.then(|| cluster.membership.size()),
+        "members": cluster.members.entries().map(|(id, it)| member(scope, id, &it.log)).collect::<Vec<_>>(),
+        "requests": requests(section),
+        "stalls": { "count": figures.stalls, "total_ms": figures.stalls_length.as_millis(), "any_member_ms": figures.stalled.as_millis() },
         "leader_changes": cluster.leader_changes(),
         "terms": terms.collect::<Vec<_>>(),
-        "findings": chapter.findings().into_iter().map(|it| finding(scope, it)).collect::<Vec<_>>(),
+        "findings": section.findings().into_iter().map(|it| finding(section, it)).collect::<Vec<_>>(),
         "advice": advice.collect::<Vec<_>>(),
     });
-    let is_selected = selection.incident_test(scope);
-    let incidents = cluster.incidents.iter().filter(|incident| is_selected(incident)).map(|incident| IncidentReport {
-        start: rfc3339(incident.span.start),
-        end: rfc3339(incident.span.end),
-        cause: incident.diagnosis.cause,
-        confidence: incident.diagnosis.confidence,
-        member: id_of(scope, incident.diagnosis.culprit),
-        alternative: incident.diagnosis.alternative,
-        severity: incident.severity,
-        stalled_ms: millis(incident.stalled),
-        requests: incident.requests,
-        failed: incident.failed,
-    });
-    ClusterReport { head, incidents: incidents.collect() }
+    ClusterReport { head, incidents: incidents(section) }
 }
 
-fn requests(chapter: &Chapter) -> Value {
-    let Chapter { scope, selection } = chapter;
+fn incidents(ClusterSection { scope, selection }: &ClusterSection) -> Vec<IncidentReport> {
+    let is_selected = selection.incident_test(scope);
+    let mut selected: Vec<_> =
+        scope.verdict().incidents().filter(|(finding, incident)| is_selected(finding, incident)).collect();
+    selected.sort_by_key(|(_, incident)| incident.span);
+    let report = |(Finding { weighing, .. }, Incident { span, harm, .. }): (&Finding, &Incident)| IncidentReport {
+        start: rfc3339(span.start),
+        end: rfc3339(span.end),
+        cause: weighing.cause,
+        confidence: weighing.confidence,
+        member: id_of(scope, weighing.culprit),
+        alternative: weighing.alternative,
+        severity: harm.severity(),
+        stalled_ms: harm.stalled.as_millis(),
+        requests: harm.requests,
+        failed: harm.failed,
+    };
+    selected.into_iter().map(report).collect()
+}
+
+fn requests(section: &ClusterSection) -> Value {
+    let ClusterSection { scope, selection } = section;
     let named = |name: String| Some(name).filter(|name| !name.is_empty());
-    let slowest = chapter.slowest(SLOWEST_LISTED).into_iter().map(|index| {
-        let request = &scope.cluster.requests[index as usize];
-        let steps = scope.store.steps_from(request.first_step, request.step_count);
-        let steps =
-            steps.map(|step| json!({ "name": STEPS[step.kind as usize].name, "ms": millis(step.micros.into()) }));
+    let slowest = section.slowest(SLOWEST_LISTED).into_iter().map(|id| {
+        let request = &scope.cluster().requests[id];
+        let steps = request
+            .steps(scope.store)
+            .map(|step| json!({ "name": step.meaning().name, "ms": step.length().as_millis() }));
         json!({
             "start": rfc3339(request.start),
-            "ms": millis(request.duration),
-            "member": scope.member_name(request.member.into()),
+            "ms": request.duration.as_millis(),
+            "member": scope.member_name(request.member),
             "operation": request.verb.name(),
-            "resource": named(scope.resource(request.resource)),
-            "namespace": named(scope.namespace(request.namespace)),
-            "key": named(scope.key(request.key)),
+            "resource": named(scope.resource(request)),
+            "namespace": named(scope.namespace(request)),
+            "key": named(scope.key(request)),
             "keys": request.keys,
             "bytes": request.bytes,
-            "client": named(scope.client(request.client)),
+            "client": named(scope.client(request)),
             "user": named(scope.names.user(&scope.store.strings[request.user(scope.store)])),
             "error": named(request.outcome.error().into()),
             "apply_only": request.is_apply_only(),
@@ -188,52 +213,57 @@ fn requests(chapter: &Chapter) -> Value {
             "records": request.records().map(|record| place(scope, record)).collect::<Vec<_>>(),
         })
     });
-    let (groups, group_count) =
-        resources::groups(scope, selection, Grouping::Resource, CULPRITS_FIRST, RESOURCES_LISTED);
-    let by_resource = groups.iter().map(|measured| {
-        let (group, example) = (&measured.group, &scope.cluster.requests[measured.group.example as usize]);
+    let mut groups = Groups::new(scope, selection, Grouping::Resource);
+    let by_resource = groups.first(CULPRITS_FIRST, RESOURCES_LISTED).into_iter().map(|group| {
+        let example = &scope.cluster().requests[group.example];
         json!({
-            "resource": named(scope.resource(example.resource)),
+            "resource": named(scope.resource(example)),
             "operation": example.verb.name(),
             "count": group.count,
-            "working_ms": millis(group.working),
-            "waiting_ms": millis(group.waiting),
-            "max_ms": millis(group.longest),
+            "working_ms": group.working.as_millis(),
+            "waiting_ms": group.waiting.as_millis(),
+            "max_ms": group.longest.as_millis(),
             "bytes": group.bytes,
         })
     });
     let mut durations: Vec<_> = selection.iter(scope).map(|request| request.duration).collect();
     json!({
         "count": durations.len(),
-        "at_least": selection.members(scope).any(|(_, member)| member.is_sampled),
-        "failed": selection.figures.failed,
-        "max_ms": selection.slowest(scope).map(|request| millis(request.duration)),
-        "median_of_logged_ms": quantile(&mut durations, 0.5).map(millis),
-        "p99_of_logged_ms": quantile(&mut durations, 0.99).map(millis),
+        "at_least": selection.is_sampled(scope),
+        "failed": selection.figures.slow_failures,
+        "failed_quickly": selection.figures.quick_failures,
+        "max_ms": selection.slowest(scope).map(|request| request.duration.as_millis()),
+        "median_of_logged_ms": quantile(&mut durations, 0.5).map(Duration::as_millis),
+        "p99_of_logged_ms": quantile(&mut durations, 0.99).map(Duration::as_millis),
         "slowest": slowest.collect::<Vec<_>>(),
-        "resource_groups": group_count,
+        "resource_groups": groups.count(),
         "by_resource": by_resource.collect::<Vec<_>>(),
     })
 }
 
-fn finding(scope: &Scope, finding: &Finding) -> Value {
-    let explanation = scope.explain(finding);
+fn finding(section: &ClusterSection, finding: &Finding) -> Value {
+    let (scope, explanation, Finding { weighing, harm, rhythm, .. }) =
+        (&section.scope, section.explanation(finding), finding);
+    let all_cited = |cited: &[Cited]| cited.iter().map(|it| evidence(scope, it)).collect::<Vec<_>>();
     json!({
-        "cause": finding.diagnosis.cause,
-        "confidence": finding.diagnosis.confidence,
-        "member": id_of(scope, finding.diagnosis.culprit),
-        "alternative": finding.diagnosis.alternative,
-        "severity": finding.severity,
+        "cause": weighing.cause,
+        "confidence": weighing.confidence,
+        "member": id_of(scope, weighing.culprit),
+        "alternative": weighing.alternative,
+        "severity": harm.severity(),
         "incidents": finding.incidents.len(),
-        "period_ms": finding.period.map(millis),
-        "stalled_ms": millis(finding.stalled),
-        "leaderless_ms": millis(finding.leaderless),
-        "requests": finding.requests,
-        "failed": finding.failed,
-        "summary": plain(&explanation.what_happened),
-        "evidence": explanation.evidence.iter().map(|it| evidence(scope, it)).collect::<Vec<_>>(),
-        "ruled_out": explanation.ruled_out,
-        "open_question": explanation.open_question,
+        "period_ms": rhythm.period.map(|period| period.length.as_millis()),
+        "pattern": { "text": pattern_text(scope.clock, rhythm), "trend": rhythm.trend, "since": rhythm.since.map(rfc3339) },
+        "stalled_ms": harm.stalled.as_millis(),
+        "longest_wait_ms": harm.longest_wait.as_millis(),
+        "leaderless_ms": harm.leaderless.as_millis(),
+        "requests": harm.requests,
+        "failed": harm.failed,
+        "summary": plain(&format!("{} {}", what_happened(&scope.speaker(), finding), explanation.when)),
+        "evidence": all_cited(&explanation.evidence),
+        "against": all_cited(&explanation.despite),
+        "ruled_out": explanation.ruled_out.iter().map(|reason| plain(reason)).collect::<Vec<_>>(),
+        "open_question": explanation.open_question.as_deref().map(plain),
         "impact": explanation.impact,
         "confirm": explanation.checks,
         "remedy": plain(&explanation.remedy),

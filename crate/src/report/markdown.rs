@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Chapter, redact};
+use super::redact;
+use super::section::ClusterSection;
 use crate::base::units::counted;
-use crate::explain::{Scope, caveats, code, summary};
-use crate::query::overview;
-use crate::query::table::{Content, Table};
+use crate::diagnosis::finding::Finding;
+use crate::select::scope::Scope;
 use crate::sources::etcd::quantity::is_quantity;
 use crate::store::text::TextReader;
+use crate::tables::figures::description;
+use crate::tables::table::{Content, Table};
+use crate::wording::explanation::Explanation;
+use crate::wording::prose::code;
 
 const FINDINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 5;
@@ -35,11 +39,11 @@ const RELEVANT: [&str; 17] = [
     "warning-unary-request-duration",
 ];
 
-pub(super) fn write(chapters: &[Chapter], reader: &mut TextReader) -> String {
-    let summary = chapters.first().and_then(|chapter| summary::across_clusters(&chapter.scope));
+pub(super) fn write(sections: &[ClusterSection], reader: &mut TextReader) -> String {
+    let summary = sections.first().and_then(|section| section.scope.summary());
     let mut blocks: Vec<String> =
-        summary.into_iter().chain(chapters.iter().flat_map(|it| ticket(it, reader))).collect();
-    let masking = if chapters.iter().any(|chapter| chapter.scope.names.are_masked()) {
+        summary.into_iter().chain(sections.iter().flat_map(|it| ticket(it, reader))).collect();
+    let masking = if sections.iter().any(|section| section.scope.names.are_masked()) {
         " Names and addresses are stand-ins."
     } else {
         ""
@@ -52,69 +56,67 @@ fn bullets(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
 }
 
-fn ticket(chapter: &Chapter, reader: &mut TextReader) -> Vec<String> {
-    let scope = &chapter.scope;
-    let filter = chapter.filter().iter().map(|label| code(label)).collect::<Vec<_>>().join(", ");
-    let facts = [overview::description(scope), chapter.figures()].into_iter().chain(relevant_settings(scope));
-    let facts =
-        facts.chain((!filter.is_empty()).then(|| format!("Filter: {filter}"))).chain(caveats::of_cluster(scope));
+fn ticket(section: &ClusterSection, reader: &mut TextReader) -> Vec<String> {
+    let scope = &section.scope;
+    let filter = section.filter().iter().map(|label| code(label)).collect::<Vec<_>>().join(", ");
+    let facts = [description(scope), section.figures()].into_iter().chain(relevant_settings(scope));
+    let facts = facts.chain((!filter.is_empty()).then(|| format!("Filter: {filter}"))).chain(scope.caveats());
     let which =
-        if scope.analysis.clusters.len() > 1 { format!(" {}", code(&scope.cluster_name())) } else { String::new() };
+        if scope.model.clusters.count() > 1 { format!(" {}", code(&scope.cluster_name())) } else { String::new() };
     let mut blocks = vec![
-        format!("## etcd{which}: {}", scope.cluster.verdict.severity.name()),
-        format!("{} {}", scope.headline(), scope.urgency()),
+        format!("## etcd{which}: {}", scope.verdict().severity().name()),
+        section.verdict_lines().join("\n\n"),
         bullets(facts),
     ];
-    let findings = chapter.findings();
-    for finding in findings.iter().take(FINDINGS_SHOWN) {
-        let explanation = scope.explain(finding);
-        let records = explanation.evidence.iter().filter_map(|evidence| evidence.record);
-        let lines: Vec<String> =
-            records.filter_map(|record| redact::record(scope, record, reader)).take(LINES_PER_FINDING).collect();
-        blocks.push(format!("### {}", explanation.what_happened));
-        let ruled_out = explanation.ruled_out.iter().map(|reason| format!("Ruled out. {reason}"));
-        blocks.push(bullets(
-            explanation
-                .evidence
-                .into_iter()
-                .map(|evidence| evidence.text)
-                .chain(ruled_out)
-                .chain(explanation.open_question),
-        ));
-        if !lines.is_empty() {
-            blocks.push(format!("```text\n{}\n```", lines.join("\n").replace('`', "'")));
-        }
-        blocks.push(format!("**Impact.** {}", explanation.impact.join(" ")));
-        let checks = explanation.checks.iter().take(if finding.diagnosis.alternative.is_some() { 2 } else { 1 });
-        blocks.extend(checks.map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)));
-        blocks.push(format!("**Remedy.** {}", explanation.remedy));
-    }
+    let findings = section.findings();
+    blocks.extend(findings.iter().take(FINDINGS_SHOWN).flat_map(|finding| finding_blocks(section, finding, reader)));
     if findings.len() > FINDINGS_SHOWN {
         blocks.push(format!(
             "{} not shown. The JSON report has them all.",
             counted(findings.len() - FINDINGS_SHOWN, "milder finding")
         ));
     }
-    if !scope.cluster.advice.is_empty() {
-        blocks.extend([
-            "### Advice".into(),
-            bullets(scope.cluster.advice.iter().map(|advice| scope.advise(advice).text)),
-        ]);
+    if !scope.verdict().advice.is_empty() {
+        blocks.extend(["### Advice".into(), bullets(scope.advice().into_iter().map(|advice| advice.text))]);
     }
-    blocks.extend(chapter.top_tables(ROWS_SHOWN).iter().flat_map(|top| {
+    blocks.extend(section.top_tables(ROWS_SHOWN).iter().flat_map(|top| {
         [format!("### {}", top.title), table(top), top.rest.clone().unwrap_or_default(), top.note.clone()]
     }));
     blocks.retain(|block| !block.is_empty());
     blocks
 }
 
+fn finding_blocks(section: &ClusterSection, finding: &Finding, reader: &mut TextReader) -> Vec<String> {
+    let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, checks, remedy } =
+        section.explanation(finding);
+    let mut seen = BTreeSet::new();
+    let records = evidence.iter().filter_map(|cited| cited.record).filter(|&record| seen.insert(record));
+    let lines: Vec<String> =
+        records.filter_map(|record| redact::record(&section.scope, record, reader)).take(LINES_PER_FINDING).collect();
+    let against = despite.iter().map(|cited| format!("Against it: {}", cited.text));
+    let excluded = ruled_out.iter().map(|reason| format!("Ruled out: {reason}"));
+    let reasons = evidence.into_iter().map(|cited| cited.text).chain(against).chain(excluded).chain(open_question);
+    let mut blocks = vec![
+        format!("### {title} ({}, {})", finding.harm.severity().name(), finding.weighing.confidence.name()),
+        when,
+        bullets(reasons),
+    ];
+    blocks.extend((!lines.is_empty()).then(|| format!("```text\n{}\n```", lines.join("\n").replace('`', "'"))));
+    blocks.push(format!("**Impact.** {}", impact.join(" ")));
+    let checks = checks.iter().take(if finding.weighing.alternative.is_some() { 2 } else { 1 });
+    blocks.extend(checks.map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)));
+    blocks.push(format!("**Remedy.** {remedy}"));
+    blocks
+}
+
 /// Only quantities, which name nothing. A flag is left out if etcd also logged the value that it led to.
 fn relevant_settings(scope: &Scope) -> Option<String> {
-    let all = scope.cluster.members.iter().flat_map(|member| {
+    let all = scope.cluster().members.iter().flat_map(|member| {
         member
+            .log
             .settings
             .iter()
-            .filter(|(name, _)| name.strip_prefix("--").is_none_or(|bare| member.setting(bare).is_none()))
+            .filter(|(name, _)| name.strip_prefix("--").is_none_or(|bare| member.log.setting(bare).is_none()))
     });
     let is_relevant = |name: &str| RELEVANT.contains(&name.trim_start_matches('-').trim_start_matches("experimental-"));
     let relevant = all.filter(|(name, value)| is_relevant(name) && is_quantity(value));

@@ -6,14 +6,12 @@ use std::ops::Range;
 
 use serde_json::{Map, Value as Json};
 
-use crate::base::ids::EtcdId;
+use crate::base::clock::rfc3339;
+use crate::base::ids::{EtcdId, RecordId};
 use crate::base::printable::printable;
-use crate::base::time::rfc3339;
-use crate::base::units::millis;
-use crate::explain::Scope;
-use crate::explain::names::Names;
 use crate::framing::find::{Finder, Findings};
 use crate::framing::prefix::Context;
+use crate::select::scope::Scope;
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::latency::{ApplyText, Timer};
 use crate::sources::etcd::quantity::is_quantity;
@@ -21,11 +19,12 @@ use crate::sources::etcd::request_text::{Token, Tokens};
 use crate::sources::etcd::step::STEPS;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::{catalogue, latency};
-use crate::store::rows::{Record, RecordId};
+use crate::store::rows::Record;
 use crate::store::text::TextReader;
 use crate::syntax::entry::Entry;
 use crate::syntax::json_value::Value;
 use crate::syntax::{quoting, repair};
+use crate::wording::names::Names;
 
 const REQUEST_GROUPS: [&str; 16] = [
     "header",
@@ -141,11 +140,13 @@ impl Rebuilder<'_> {
             "request" | "response" | "request content" => self.request(&text).into(),
             "remote" => self.names.address(&text).into(),
             "error" => Outcome::from_error(&text).is_failure().then(|| Outcome::from_error(&text).error())?.into(),
-            "start" | "end" | "start time" => rfc3339(value.stamp()?.micros).into(),
+            "start" | "end" | "start time" => rfc3339(value.stamp()?.instant).into(),
             "steps" => timing
                 .steps
                 .iter()
-                .map(|&(kind, took)| format!("'{}' (duration: {}ms)", STEPS[usize::from(kind)].name, millis(took)))
+                .map(|step| {
+                    format!("'{}' (duration: {}ms)", STEPS[usize::from(step.kind)].name, step.length.as_millis())
+                })
                 .collect(),
             "detail" if !timing.key.is_empty() => format!(
                 "{{key:{}; range_end:{}; response_count:{}; }}",
@@ -184,7 +185,7 @@ impl Rebuilder<'_> {
                 format!(
                     "{} took too long ({}ms) to execute",
                     described.as_deref().unwrap_or("apply entries"),
-                    millis(timing.duration)
+                    timing.duration.as_millis()
                 )
             }
             Some(Timer::Trace(_)) => format!("trace {}", timing.verb.name()),
@@ -209,7 +210,7 @@ impl Rebuilder<'_> {
 impl Findings for Rebuilder<'_> {
     fn entry(&mut self, entry: &Entry, _: &Context, _: Range<usize>) -> bool {
         // One string of a wrapper may carry many records.
-        if self.line.is_none() || entry.time.is_some_and(|stamp| stamp.micros == self.row.time) {
+        if self.line.is_none() || entry.time.is_some_and(|stamp| stamp.instant == self.row.time) {
             self.line = self.rebuild(entry).or(self.line.take());
         }
         self.line.is_some()

@@ -1,10 +1,13 @@
 //! The report for a terminal.
 
-use super::Chapter;
+use super::section::ClusterSection;
 use crate::base::units::counted;
-use crate::explain::{caveats, plain, summary};
-use crate::query::table::{Content, Table};
-use crate::query::{overview, sources};
+use crate::diagnosis::finding::Finding;
+use crate::tables::figures::description;
+use crate::tables::sources::{ranked_sources, source_table};
+use crate::tables::table::{Content, Table};
+use crate::wording::explanation::{Cited, Explanation};
+use crate::wording::prose::plain;
 
 const WIDTH: usize = 100;
 const FINDINGS_SHOWN: usize = 10;
@@ -64,67 +67,72 @@ impl Page {
         }
     }
 
-    fn chapter(&mut self, chapter: &Chapter) {
-        let scope = &chapter.scope;
-        self.paragraph(&format!("{}  ", scope.cluster.verdict.severity.name().to_uppercase()), &scope.headline());
-        self.paragraph("", &scope.urgency());
-        self.paragraph("", &overview::description(scope));
-        self.line(&chapter.figures());
-        if !chapter.filter().is_empty() {
-            self.paragraph("Filter: ", &chapter.filter().join("; "));
+    fn finding(&mut self, section: &ClusterSection, number: usize, finding: &Finding) {
+        let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, checks, remedy } =
+            section.explanation(finding);
+        let with_place = |Cited { text, record }| match record {
+            Some(record) => format!("{text} ({})", section.scope.place(record)),
+            None => text,
+        };
+        self.line("");
+        self.paragraph(
+            &format!("{number}. "),
+            &format!("{title} [{}, {}]", finding.harm.severity().name(), finding.weighing.confidence.name()),
+        );
+        self.paragraph("   ", &when);
+        self.list("Evidence", evidence.into_iter().map(with_place));
+        self.list("Against it", despite.into_iter().map(with_place));
+        self.list("Ruled out", ruled_out);
+        self.list("Not settled", open_question);
+        self.list("Impact", impact);
+        self.line("   Confirm");
+        for check in checks {
+            self.paragraph("   - ", check.limit);
+            self.line(&format!("       {}", check.command));
         }
-        caveats::of_cluster(scope).iter().for_each(|caveat| self.paragraph("Note: ", caveat));
-        let findings = chapter.findings();
+        self.list("Remedy", [remedy]);
+    }
+
+    fn section(&mut self, section: &ClusterSection) {
+        let scope = &section.scope;
+        let [first_line, second_line] = section.verdict_lines();
+        self.paragraph(&format!("{}  ", scope.verdict().severity().name().to_uppercase()), &first_line);
+        self.paragraph("", &second_line);
+        self.paragraph("", &description(scope));
+        self.line(&section.figures());
+        if !section.filter().is_empty() {
+            self.paragraph("Filter: ", &section.filter().join("; "));
+        }
+        scope.caveats().iter().for_each(|caveat| self.paragraph("Note: ", caveat));
+        let findings = section.findings();
         for (number, finding) in (1..).zip(findings.iter().take(FINDINGS_SHOWN)) {
-            let explanation = scope.explain(finding);
-            let rating = format!("[{}, {}]", finding.severity.name(), finding.diagnosis.confidence.name());
-            self.line("");
-            self.paragraph(&format!("{number}. "), &format!("{} {rating}", explanation.what_happened));
-            self.list(
-                "Evidence",
-                explanation.evidence.into_iter().map(|evidence| match evidence.record {
-                    Some(record) => {
-                        let path = scope.names.file(&scope.store.files[scope.store.source_of(record).file].path);
-                        format!("{} ({path}:{})", evidence.text, scope.store.records[record].line + 1)
-                    }
-                    None => evidence.text,
-                }),
-            );
-            self.list("Ruled out", explanation.ruled_out);
-            self.list("Not settled", explanation.open_question);
-            self.list("Impact", explanation.impact);
-            self.line("   Confirm");
-            for check in explanation.checks {
-                self.paragraph("   - ", check.limit);
-                self.line(&format!("       {}", check.command));
-            }
-            self.list("Remedy", [explanation.remedy]);
+            self.finding(section, number, finding);
         }
         if findings.len() > FINDINGS_SHOWN {
             self.line(&format!("\n{} in --format json.", counted(findings.len() - FINDINGS_SHOWN, "milder finding")));
         }
-        if !scope.cluster.advice.is_empty() {
+        if !scope.verdict().advice.is_empty() {
             self.line("\nAdvice");
-            scope.cluster.advice.iter().for_each(|advice| self.paragraph("  - ", &scope.advise(advice).text));
+            scope.advice().iter().for_each(|advice| self.paragraph("  - ", &advice.text));
         }
-        chapter.top_tables(ROWS_SHOWN).iter().for_each(|table| self.table(table));
+        section.top_tables(ROWS_SHOWN).iter().for_each(|table| self.table(table));
     }
 }
 
-pub(super) fn write(chapters: &[Chapter]) -> String {
+pub(super) fn write(sections: &[ClusterSection]) -> String {
     let mut page = Page::default();
-    if let Some(summary) = chapters.first().and_then(|chapter| summary::across_clusters(&chapter.scope)) {
+    if let Some(summary) = sections.first().and_then(|section| section.scope.summary()) {
         page.paragraph("", &summary);
         page.line("");
     }
-    for (index, chapter) in chapters.iter().enumerate() {
-        if chapters.len() > 1 {
-            page.line(&format!("{}== {} ==", if index > 0 { "\n" } else { "" }, chapter.scope.cluster_name()));
+    for (index, section) in sections.iter().enumerate() {
+        if sections.len() > 1 {
+            page.line(&format!("{}== {} ==", if index > 0 { "\n" } else { "" }, section.scope.cluster_name()));
         }
-        page.chapter(chapter);
+        page.section(section);
     }
-    if let Some(chapter) = chapters.first() {
-        let sources = sources::table(&chapter.scope, SOURCES_SHOWN);
+    if let Some(section) = sections.first() {
+        let sources = source_table(&section.scope, &ranked_sources(&section.scope), SOURCES_SHOWN);
         page.table(&Table { rest: sources.rest.map(|rest| rest + " The JSON report names them all."), ..sources });
     }
     page.0

@@ -2,30 +2,48 @@
 
 use std::io::{Read, Seek};
 
-use crate::analysis::Analysis;
-use crate::base::time::Micros;
-use crate::explain::caveats;
+use super::no_records::no_records;
+use crate::base::ids::{FileId, RowId};
+use crate::base::time::Instant;
+use crate::diagnosis::verdict::Diagnosis;
 use crate::ingest::batch::Batch;
 use crate::ingest::merge::Merger;
+use crate::ingest::years;
 use crate::input::sink::{Ending, Sink};
 use crate::input::unpack::{Input, unpack};
+use crate::model::build::Model;
 use crate::store::packing::pack_text;
-use crate::store::tables::{FileId, Origin};
+use crate::store::tables::{Origin, Store};
 
+/// The store, its model and its diagnosis.
 #[derive(Default)]
 pub struct Investigation {
+    /// Fills the store.
     pub merger: Merger,
     /// As of the last call to [`Self::analyse`].
-    pub analysis: Analysis,
+    pub model: Model,
+    /// The same.
+    pub diagnosis: Diagnosis,
+    /// Whether [`Self::read`] keeps the text, so that raw lines can be had later without the file.
+    pub keeps_text: bool,
     /// Files before this one have been analysed.
     analysed_files: FileId,
 }
 
 impl Investigation {
-    /// Reads a file on this thread. With `keep_text`, its raw lines can be had later without the file.
-    pub fn read<F: Read + Seek>(&mut self, path: &str, input: Input<F>, keep_text: bool) {
-        let origin = self.next_origin(path);
-        unpack(path, input, &mut StoreSink { merger: &mut self.merger, origin, keep_text, file: 0, blocks: 0 });
+    /// Everything that was read.
+    pub fn store(&self) -> &Store {
+        &self.merger.store
+    }
+
+    /// Reads a file on this thread.
+    pub fn read<F: Read + Seek>(&mut self, path: &str, input: Input<F>) {
+        let (origin, keep_text) = (self.next_origin(path), self.keeps_text);
+        unpack(
+            path,
+            input,
+            &mut StoreSink { merger: &mut self.merger, origin, keep_text, file: FileId::default(), blocks: 0 },
+        );
     }
 
     /// Records a file that was given and not read.
@@ -42,31 +60,37 @@ impl Investigation {
     }
 
     /// Takes a file that the user gave, with all that was in it, out of the analysis. Returns whether any cluster is left.
-    pub fn remove(&mut self, origin: Origin, today: Micros) -> bool {
+    pub fn remove(&mut self, origin: Origin, today: Instant) -> bool {
         self.merger.store.withdraw(|_, file| file.origin == origin);
         self.analyse_again(today);
-        !self.analysis.clusters.is_empty()
+        self.has_clusters()
     }
 
-    fn analyse_again(&mut self, today: Micros) {
+    fn has_clusters(&self) -> bool {
+        self.model.clusters.count() > 0
+    }
+
+    fn analyse_again(&mut self, today: Instant) {
         // The old result goes first, so that the new one can reuse its memory.
-        self.analysis = Analysis::default();
-        self.analysis = Analysis::of(&mut self.merger.store, today);
+        (self.model, self.diagnosis) = Default::default();
+        years::settle(&mut self.merger.store, today);
+        self.model = Model::build(self.store());
+        self.diagnosis = Diagnosis::make(self.store(), &self.model);
     }
 
     /// Fails, with a message for the user, if the files read since the last call hold no etcd record.
     /// Earlier results then stand as they were.
-    pub fn analyse(&mut self, today: Micros) -> Result<(), String> {
-        let first = std::mem::replace(&mut self.analysed_files, self.merger.store.files.len());
+    pub fn analyse(&mut self, today: Instant) -> Result<(), String> {
+        let first = std::mem::replace(&mut self.analysed_files, FileId::at(self.merger.store.files.count()));
+        let had_clusters = self.has_clusters();
         if self.merger.store.has_records_since(first) {
-            let had_none = self.analysis.clusters.is_empty();
-            self.merger.store.withdraw(|id, _| had_none && id < first);
+            self.merger.store.withdraw(|id, _| !had_clusters && id < first);
             self.merger.store.withdraw_superseded();
             self.analyse_again(today);
             return Ok(());
         }
-        let message = caveats::no_records(&self.merger.store.files[first..]);
-        self.merger.store.withdraw(|id, _| id >= first && !self.analysis.clusters.is_empty());
+        let message = no_records(&self.store().files.rows()[first.position()..]);
+        self.merger.store.withdraw(|id, _| id >= first && had_clusters);
         Err(message)
     }
 }

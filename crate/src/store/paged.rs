@@ -2,29 +2,39 @@
 //!
 //! wasm never returns memory, so a `Vec` that doubles would leave holes as large as itself.
 
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+
+use crate::base::ids::RowId;
 
 const PAGE_BITS: u32 = 14;
 const PAGE_ROWS: usize = 1 << PAGE_BITS;
 
-pub struct Paged<T> {
+pub struct Paged<I, T> {
     pages: Vec<Vec<T>>,
-    rows: u32,
+    rows: usize,
+    id: PhantomData<I>,
 }
 
-impl<T> Default for Paged<T> {
+impl<I, T> Default for Paged<I, T> {
     fn default() -> Self {
-        Self { pages: Vec::new(), rows: 0 }
+        Self { pages: Vec::new(), rows: 0, id: PhantomData }
     }
 }
 
-impl<T> Paged<T> {
-    pub fn rows(&self) -> u32 {
+impl<I: RowId, T> Paged<I, T> {
+    /// How many rows there are.
+    pub fn count(&self) -> usize {
         self.rows
     }
 
+    /// Every id, in order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
+        (0..self.rows).map(I::at)
+    }
+
     pub fn push(&mut self, row: T) {
-        let page = (self.rows >> PAGE_BITS) as usize;
+        let page = self.rows >> PAGE_BITS;
         if page == self.pages.len() {
             self.pages.push(Vec::with_capacity(PAGE_ROWS));
         }
@@ -37,17 +47,17 @@ impl<T> Paged<T> {
     }
 }
 
-impl<T> Index<u32> for Paged<T> {
+impl<I: RowId, T> Index<I> for Paged<I, T> {
     type Output = T;
 
     #[inline(always)]
-    fn index(&self, row: u32) -> &T {
-        &self.pages[(row >> PAGE_BITS) as usize][row as usize % PAGE_ROWS]
+    fn index(&self, row: I) -> &T {
+        &self.pages[row.position() >> PAGE_BITS][row.position() % PAGE_ROWS]
     }
 }
 
-impl<T> IndexMut<u32> for Paged<T> {
-    fn index_mut(&mut self, row: u32) -> &mut T {
-        &mut self.pages[(row >> PAGE_BITS) as usize][row as usize % PAGE_ROWS]
+impl<I: RowId, T> IndexMut<I> for Paged<I, T> {
+    fn index_mut(&mut self, row: I) -> &mut T {
+        &mut self.pages[row.position() >> PAGE_BITS][row.position() % PAGE_ROWS]
     }
 }

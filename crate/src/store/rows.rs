@@ -1,17 +1,17 @@
 //! The rows of the store's tables. The large ones have a fixed width, so a table crosses between workers as bytes.
 
+use std::ops::{Index, IndexMut};
+
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::strings::Symbol;
-use crate::base::ids::EtcdId;
-use crate::base::time::Micros;
+use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::time::{Duration, Instant};
 use crate::sources::etcd::call::{Method, Outcome, Verb};
 use crate::sources::etcd::event::Event;
+use crate::sources::etcd::step::{STEPS, StepKind};
 use crate::syntax::entry::{Encoding, Level};
-
-/// A row of [`super::Store::records`].
-pub type RecordId = u32;
 
 /// Says what a record is, and so which table its `detail` indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -26,6 +26,26 @@ pub enum Kind {
     Plain,
 }
 
+/// One value for each [`Kind`].
+#[derive(Clone, Copy, Default)]
+pub struct ByKind<T>([T; 6]);
+
+impl<T> Index<Kind> for ByKind<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, kind: Kind) -> &T {
+        &self.0[kind as usize]
+    }
+}
+
+impl<T> IndexMut<Kind> for ByKind<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, kind: Kind) -> &mut T {
+        &mut self.0[kind as usize]
+    }
+}
+
 impl Kind {
     pub fn has_call(self) -> bool {
         !matches!(self, Self::Event | Self::Plain)
@@ -35,7 +55,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Record {
-    pub time: Micros,
+    pub time: Instant,
     /// Where its text lies in the decoded file.
     pub offset: u64,
     pub length: u32,
@@ -44,7 +64,7 @@ pub struct Record {
     pub detail: u32,
     /// The same for one record in two files, however each was wrapped.
     pub fingerprint: u32,
-    pub source: u16,
+    pub source: SourceId,
     /// The input lines that it accounts for: 0 if it shares its line with an earlier record.
     pub lines: u16,
     pub kind: Kind,
@@ -68,13 +88,13 @@ impl Record {
     }
 }
 
-/// What one record says about one call. See [`crate::etcd::timing::Timing`].
+/// What one record says about one call. See [`crate::sources::etcd::timing::Timing`].
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Call {
     /// From the start to the record's own time, so that it holds when the record's year is settled.
-    pub began_before: Micros,
-    pub duration: Micros,
+    pub began_before: Duration,
+    pub duration: Duration,
     pub revision: u64,
     pub key: Symbol,
     pub range_end: Symbol,
@@ -92,15 +112,27 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Step {
-    /// An index in [`crate::etcd::step::STEPS`].
+    /// An index in [`crate::sources::etcd::step::STEPS`].
     pub kind: u32,
     /// Saturates at 71 minutes.
     pub micros: u32,
 }
 
+impl Step {
+    /// What time in it can be.
+    pub fn meaning(self) -> &'static StepKind {
+        &STEPS[self.kind as usize]
+    }
+
+    /// From the end of the step before.
+    pub fn length(self) -> Duration {
+        Duration::micros(self.micros.into())
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EventRow {
-    /// An index in [`crate::etcd::catalogue::MESSAGES`].
+    /// An index in [`crate::sources::etcd::catalogue::MESSAGES`].
     pub message: u8,
     pub repeats: u32,
     pub event: Event,

@@ -6,17 +6,16 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::paged::Paged;
-use super::rows::{Call, Claim, Damage, EventRow, Record, RecordId, Step};
+use super::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
 use super::strings::Strings;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{FileId, RecordId, SourceId};
 use crate::base::limits;
-use crate::base::time::Micros;
+use crate::base::time::{Duration, Instant};
 use crate::input::sink::Ending;
 
 /// Damaged lines of one file whose places are kept.
 pub const DAMAGE_EXAMPLES: usize = 100;
-
-/// An index in [`Store::files`].
-pub type FileId = usize;
 
 /// The number of a file as the user gave it, which may have been an archive of many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
@@ -33,11 +32,19 @@ pub struct File {
     pub damaged_lines: u32,
     pub damage: Vec<Damage>,
     /// Indexes in [`Store::sources`], by section and label.
-    pub sources: BTreeMap<(String, String), u16>,
+    pub sources: BTreeMap<(String, String), SourceId>,
     /// It is left out of every result: it was removed or given again in full, or it came with nothing of use.
     pub is_withdrawn: bool,
     /// LZ4 blocks by their offset in the decoded text. Empty if the file can be read again.
-    pub kept_text: Vec<(u64, Vec<u8>)>,
+    pub kept_text: Vec<KeptBlock>,
+}
+
+/// A block of decoded text, packed with LZ4.
+pub struct KeptBlock {
+    /// Where it begins in the decoded file.
+    pub offset: u64,
+    /// See [`super::packing`].
+    pub packed: Vec<u8>,
 }
 
 /// The lines of a file that share a section and a prefix.
@@ -45,23 +52,23 @@ pub struct Source {
     pub file: FileId,
     pub label: String,
     /// The lowest `expected-duration` of its slow applies.
-    pub threshold: Option<Micros>,
+    pub threshold: Option<Duration>,
     /// Whether it has a record that only etcd could have written. If not, its lines count as other.
     pub is_etcd: bool,
     pub lacks_year: bool,
-    pub last_time: Option<Micros>,
+    pub last_time: Option<Instant>,
 }
 
 pub struct Store {
-    pub files: Vec<File>,
+    pub files: IdVec<FileId, File>,
     /// The path of each file as the user gave it.
     pub origins: BTreeMap<Origin, String>,
-    pub sources: Vec<Source>,
+    pub sources: IdVec<SourceId, Source>,
     /// The records of one source are in the order of its lines.
-    pub records: Paged<Record>,
-    pub calls: Paged<Call>,
-    pub steps: Paged<Step>,
-    pub events: Paged<EventRow>,
+    pub records: Paged<RecordId, Record>,
+    pub calls: Paged<u32, Call>,
+    pub steps: Paged<u32, Step>,
+    pub events: Paged<u32, EventRow>,
     pub claims: Vec<Claim>,
     pub strings: Strings,
     pub record_limit: usize,
@@ -79,9 +86,9 @@ impl Default for Store {
 impl Store {
     pub fn holding(record_limit: usize) -> Self {
         Self {
-            files: Vec::new(),
+            files: IdVec::default(),
             origins: BTreeMap::new(),
-            sources: Vec::new(),
+            sources: IdVec::default(),
             records: Paged::default(),
             calls: Paged::default(),
             steps: Paged::default(),
@@ -104,7 +111,18 @@ impl Store {
     }
 
     pub fn source_of(&self, record: RecordId) -> &Source {
-        &self.sources[usize::from(self.records[record].source)]
+        &self.sources[self.records[record].source]
+    }
+
+    /// The file that a record is in.
+    pub fn file_of(&self, record: RecordId) -> &File {
+        &self.files[self.source_of(record).file]
+    }
+
+    /// What a record reports, if it is a catalogued message.
+    #[inline]
+    pub fn event(&self, record: &Record) -> Option<&EventRow> {
+        (record.kind == Kind::Event).then(|| &self.events[record.detail])
     }
 
     /// Whether any file from `first` on holds an etcd record.

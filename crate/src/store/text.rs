@@ -1,8 +1,8 @@
 //! Reads raw lines again, from the user's file or from the packed copy of text that was decompressed.
 
 use super::packing::unpack_text;
-use super::rows::RecordId;
-use super::tables::{FileId, Store};
+use super::tables::{KeptBlock, Store};
+use crate::base::ids::{FileId, RecordId};
 
 /// Reads a range of a plain file. `None` if the file has changed or is gone.
 pub trait Disk {
@@ -81,9 +81,9 @@ impl<'a> TextReader<'a> {
         if kept.is_empty() {
             return Some(Window { file, offset, bytes: self.disk.read(file, offset, length.max(self.read_bytes))? });
         }
-        let first = kept.partition_point(|(start, _)| *start <= offset).checked_sub(1)?;
-        let mut window = Window { file, offset: kept[first].0, bytes: Vec::new() };
-        for (start, packed) in &kept[first..] {
+        let first = kept.partition_point(|block| block.offset <= offset).checked_sub(1)?;
+        let mut window = Window { file, offset: kept[first].offset, bytes: Vec::new() };
+        for KeptBlock { offset: start, packed } in &kept[first..] {
             if *start >= offset + length as u64 || *start != window.offset + window.bytes.len() as u64 {
                 break;
             }

@@ -6,22 +6,32 @@ use rustc_hash::FxHashMap;
 
 use super::rows::Record;
 use super::tables::{File, Origin, Store};
+use crate::base::ids::FileId;
 use crate::input::sink::Ending;
 
 /// Tells a record in one copy of a file from all others: its place and its content.
-type Mark = (u64, u32, u32);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Imprint {
+    offset: u64,
+    length: u32,
+    fingerprint: u32,
+}
 
-fn mark(record: &Record) -> Mark {
-    (record.offset, record.length, record.fingerprint)
+fn imprint(record: &Record) -> Imprint {
+    Imprint { offset: record.offset, length: record.length, fingerprint: record.fingerprint }
 }
 
 impl Store {
     /// Leaves these files out of the next analysis.
-    pub fn withdraw(&mut self, is_unwanted: impl Fn(usize, &File) -> bool) {
-        for (_, file) in self.files.iter_mut().enumerate().filter(|(id, file)| is_unwanted(*id, file)) {
+    pub fn withdraw(&mut self, is_unwanted: impl Fn(FileId, &File) -> bool) {
+        for id in self.files.ids() {
+            let file = &mut self.files[id];
+            if !is_unwanted(id, file) {
+                continue;
+            }
             file.is_withdrawn = true;
             file.kept_text = Vec::new();
-            file.sources.values().for_each(|&source| self.sources[usize::from(source)].is_etcd = false);
+            file.sources.values().for_each(|&source| self.sources[source].is_etcd = false);
         }
     }
 
@@ -56,15 +66,15 @@ impl Store {
 
     /// For each partial origin that has records: the whole ones that hold the first and the last record of each of its files.
     fn copies(&self, partial: &BTreeSet<Origin>, whole: &BTreeSet<Origin>) -> BTreeMap<Origin, BTreeSet<Origin>> {
-        let file_of = |record: &Record| self.sources[usize::from(record.source)].file;
-        let mut ends: BTreeMap<usize, [Mark; 2]> = BTreeMap::new();
+        let file_of = |record: &Record| self.sources[record.source].file;
+        let mut ends: BTreeMap<FileId, [Imprint; 2]> = BTreeMap::new();
         for record in self.records.iter().filter(|record| partial.contains(&self.files[file_of(record)].origin)) {
-            ends.entry(file_of(record)).or_insert([mark(record); 2])[1] = mark(record);
+            ends.entry(file_of(record)).or_insert([imprint(record); 2])[1] = imprint(record);
         }
-        let mut holders: FxHashMap<Mark, BTreeSet<Origin>> =
+        let mut holders: FxHashMap<Imprint, BTreeSet<Origin>> =
             ends.values().flatten().map(|&it| (it, BTreeSet::new())).collect();
         for record in self.records.iter() {
-            if let Some(holders) = holders.get_mut(&mark(record)) {
+            if let Some(holders) = holders.get_mut(&imprint(record)) {
                 holders.extend(whole.get(&self.files[file_of(record)].origin));
             }
         }

@@ -1,18 +1,27 @@
 //! Go durations (`1m2.5s`, `40.421µs`) and zap's other spelling, a number of seconds.
 
 use super::digits::{fraction, leading_number};
-use crate::base::time::{Micros, YEAR};
+use crate::base::time::Duration;
 
 /// Beyond this a value is garbage, and sums of millions of them could overflow.
-const LONGEST: Micros = YEAR / 4;
+const LONGEST: Duration = Duration::hours(2190);
 
-pub fn parse(text: &str) -> Option<Micros> {
-    let (micros, "") = leading(text)? else { return None };
-    Some(micros)
+/// Reads a whole text as a duration.
+///
+/// ```
+/// use etcdscope::base::time::Duration;
+/// use etcdscope::syntax::duration;
+///
+/// assert_eq!(duration::parse("1m2.5s"), Some(Duration::millis(62_500)));
+/// assert_eq!(duration::parse("2 seconds ago"), None);
+/// ```
+pub fn parse(text: &str) -> Option<Duration> {
+    let (duration, "") = leading(text)? else { return None };
+    Some(duration)
 }
 
 /// The duration that `text` begins with, and the rest.
-pub fn leading(text: &str) -> Option<(Micros, &str)> {
+pub fn leading(text: &str) -> Option<(Duration, &str)> {
     /// In any unit this is under 2^63 ns, and beyond it Go would have used the next unit.
     const LARGEST_NUMBER: u64 = 1_000_000;
     let (sign, mut rest) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -33,10 +42,11 @@ pub fn leading(text: &str) -> Option<(Micros, &str)> {
                 is_micro_sign(&unit[..sign_length]).then_some((1000, billionths / 1_000_000, sign_length + 1))?
             }
         };
-        nanos = Some(nanos + whole * whole_nanos + fraction_nanos).filter(|&sum| sum <= LONGEST as u64 * 1000)?;
+        nanos = Some(nanos + whole * whole_nanos + fraction_nanos)
+            .filter(|&sum| sum <= LONGEST.as_micros() as u64 * 1000)?;
         rest = &after[unit_length..];
         if !rest.as_bytes().first().is_some_and(u8::is_ascii_digit) {
-            return Some((sign * ((nanos + 500) / 1000) as Micros, rest));
+            return Some((Duration::micros(sign * ((nanos + 500) / 1000) as i64), rest));
         }
     }
 }
@@ -46,9 +56,9 @@ fn is_micro_sign(sign: &[u8]) -> bool {
     sign == b"u" || sign.iter().all(|&byte| !byte.is_ascii() || byte == b'?')
 }
 
-pub fn parse_seconds(number: &str) -> Option<Micros> {
+pub fn parse_seconds(number: &str) -> Option<Duration> {
     let micros = number.parse::<f64>().ok()? * 1e6;
-    (micros.abs() <= LONGEST as f64).then(|| micros.round() as Micros)
+    (micros.abs() <= LONGEST.as_micros() as f64).then(|| Duration::micros(micros.round() as i64))
 }
 
 #[cfg(test)]
@@ -65,14 +75,14 @@ mod tests {
             ("1h2m3.5s", 3_723_500_000),
             ("-1m", -60_000_000),
         ] {
-            assert_eq!(parse(text), Some(micros), "{text}");
+            assert_eq!(parse(text), Some(Duration::micros(micros)), "{text}");
         }
     }
 
     #[test]
     fn a_mangled_micro_sign_is_still_micro() {
         for sign in ["µ", "μ", "u", "┬╡", "Âµ", "\u{fffd}", "??"] {
-            assert_eq!(parse(&format!("61.42{sign}s")), Some(61), "{sign}");
+            assert_eq!(parse(&format!("61.42{sign}s")), Some(Duration::micros(61)), "{sign}");
         }
     }
 

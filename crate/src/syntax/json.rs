@@ -18,6 +18,12 @@ impl<'a> Object<'a> {
     }
 
     /// Reads the object that `text` begins with, in place of what was held, and returns its length.
+    ///
+    /// ```
+    /// let mut object = etcdscope::syntax::json::Object::default();
+    /// assert_eq!(object.read(r#"{"took":"1.5s"} and more"#), Some(15));
+    /// assert_eq!(object.fields().get("took").unwrap().text(), "1.5s");
+    /// ```
     pub fn read(&mut self, text: &'a str) -> Option<usize> {
         self.0.clear();
         scan::flat_object(text, &mut self.0).or_else(|| self.read_with_serde(text))

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::digits::leading_number;
 use super::timestamp::Stamp;
 use super::{duration, timestamp};
-use crate::base::time::Micros;
+use crate::base::time::Duration;
 
 /// The text of one valid JSON value, quotes included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +72,7 @@ impl<'a> Value<'a> {
     }
 
     #[inline(always)]
-    pub fn duration(self) -> Option<Micros> {
+    pub fn duration(self) -> Option<Duration> {
         if self.is_string() { duration::parse(&self.text()) } else { duration::parse_seconds(self.raw) }
     }
 

@@ -9,7 +9,7 @@ use super::digits::leading_number;
 use super::duration;
 use super::json_value::{Escapes, Members, Value};
 use super::timestamp::MinuteCache;
-use crate::base::time::Micros;
+use crate::base::time::{Duration, Instant};
 
 /// The next quote, backslash or control character.
 #[inline(always)]
@@ -171,20 +171,20 @@ impl<'a> Cursor<'a> {
 
     /// A string that holds nothing but what `leading` reads.
     #[inline(always)]
-    fn quoted(&mut self, leading: impl FnOnce(&'a str) -> Option<(Micros, &'a str)>) -> Option<Micros> {
-        let (micros, rest) = leading(self.0.strip_prefix('"')?)?;
+    fn quoted<T>(&mut self, leading: impl FnOnce(&'a str) -> Option<(T, &'a str)>) -> Option<T> {
+        let (value, rest) = leading(self.0.strip_prefix('"')?)?;
         self.0 = rest.strip_prefix('"')?;
-        Some(micros)
+        Some(value)
     }
 
     #[inline(always)]
-    pub fn duration(&mut self) -> Option<Micros> {
+    pub fn duration(&mut self) -> Option<Duration> {
         self.quoted(duration::leading)
     }
 
     /// A timestamp that has a zone.
     #[inline(always)]
-    pub fn instant(&mut self, minutes: &mut MinuteCache) -> Option<Micros> {
+    pub fn instant(&mut self, minutes: &mut MinuteCache) -> Option<Instant> {
         self.quoted(|text| minutes.leading(text))
     }
 }

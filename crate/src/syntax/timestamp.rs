@@ -3,17 +3,17 @@
 //! Written by hand because a gigabyte of log holds six million timestamps, in forms that no one grammar covers.
 
 use super::digits::fraction;
-use crate::base::time::{DAY, HOUR, MINUTE, Micros, SECOND};
+use crate::base::time::{DAY, Duration, HOUR, Instant, MINUTE, SECOND};
 
 /// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
 const PLACEHOLDER_YEAR: u32 = 2000;
 /// The year 2255. Later instants are not exact as JavaScript numbers.
-const LATEST: Micros = 9_000_000_000 * SECOND;
+const LATEST: Instant = Instant::from_micros(9_000_000_000_000_000);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamp {
     /// As if in UTC when there is no zone.
-    pub micros: Micros,
+    pub instant: Instant,
     pub has_zone: bool,
     pub has_year: bool,
     pub has_fraction: bool,
@@ -22,13 +22,17 @@ pub struct Stamp {
 impl Stamp {
     /// Fills in what this stamp lacks from the collector's stamp on the same line.
     pub fn completed_by(self, outer: Stamp) -> Stamp {
-        const ZONE_STEP: Micros = 15 * MINUTE;
-        if self.has_zone || !outer.has_zone || (self.micros - outer.micros).abs() > 15 * HOUR {
+        const ZONE_STEP: Duration = Duration::minutes(15);
+        if self.has_zone || !outer.has_zone || (self.instant - outer.instant).abs() > 15 * HOUR {
             return self;
         }
-        let offset = (self.micros - outer.micros + ZONE_STEP / 2).div_euclid(ZONE_STEP) * ZONE_STEP;
-        let own = Stamp { micros: self.micros - offset, has_zone: true, ..self };
-        if !own.has_fraction && (0..2 * SECOND).contains(&(outer.micros - own.micros)) { outer } else { own }
+        let offset = (self.instant - outer.instant).share_of(ZONE_STEP).round() as i64 * ZONE_STEP;
+        let own = Stamp { instant: self.instant - offset, has_zone: true, ..self };
+        if !own.has_fraction && (Duration::ZERO..2 * SECOND).contains(&(outer.instant - own.instant)) {
+            outer
+        } else {
+            own
+        }
     }
 }
 
@@ -39,9 +43,9 @@ fn two_digits(bytes: &[u8], at: usize) -> Option<u32> {
 }
 
 #[inline(always)]
-fn midnight(year: u32, month: u32, day: u32) -> Option<Micros> {
+fn midnight(year: u32, month: u32, day: u32) -> Option<Instant> {
     const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    const DAYS_BEFORE_1970: Micros = 719_527;
+    const DAYS_BEFORE_1970: i64 = 719_527;
     if !(1..=12).contains(&month) || year == 0 || day == 0 {
         return None;
     }
@@ -53,31 +57,31 @@ fn midnight(year: u32, month: u32, day: u32) -> Option<Micros> {
     };
     let first = days_before(month);
     (day <= 28 || first + day <= days_before(month + 1))
-        .then(|| (Micros::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
+        .then(|| Instant::EPOCH + (i64::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
 }
 
 /// `15:04` as the time since midnight.
 #[inline(always)]
-fn minute_of_day(bytes: &[u8]) -> Option<Micros> {
+fn minute_of_day(bytes: &[u8]) -> Option<Duration> {
     let (hour, minute) = (two_digits(bytes, 0)?, two_digits(bytes, 3)?);
-    (bytes[2] == b':' && hour < 24 && minute < 60).then(|| Micros::from(hour * 60 + minute) * MINUTE)
+    (bytes[2] == b':' && hour < 24 && minute < 60).then(|| i64::from(hour * 60 + minute) * MINUTE)
 }
 
 /// `:05[.000]` as the time since the minute began, whether it had a fraction, and the rest.
 #[inline(always)]
-fn second_of_minute(text: &str) -> Option<(Micros, bool, &str)> {
+fn second_of_minute(text: &str) -> Option<(Duration, bool, &str)> {
     let bytes = text.as_bytes();
-    let whole = Micros::from(two_digits(bytes, 1).filter(|&second| bytes[0] == b':' && second <= 60)?) * SECOND;
+    let whole = i64::from(two_digits(bytes, 1).filter(|&second| bytes[0] == b':' && second <= 60)?) * SECOND;
     if let Some(b'.' | b',') = bytes.get(3)
         && let Some((billionths, rest)) = fraction(&text[4..])
     {
-        return Some((whole + Micros::from(billionths / 1000), true, rest));
+        return Some((whole + Duration::micros((billionths / 1000).into()), true, rest));
     }
     Some((whole, false, &text[3..]))
 }
 
 /// A leading `2006-01-02T15:04`, as if in UTC.
-fn start_of_minute(text: &str) -> Option<Micros> {
+fn start_of_minute(text: &str) -> Option<Instant> {
     let bytes = text.as_bytes();
     let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', time @ ..] = bytes else { return None };
     let year = two_digits(bytes, 0)? * 100 + two_digits(bytes, 2)?;
@@ -85,16 +89,16 @@ fn start_of_minute(text: &str) -> Option<Micros> {
 }
 
 #[inline(always)]
-fn zone(text: &str) -> Option<(Micros, &str)> {
+fn zone(text: &str) -> Option<(Duration, &str)> {
     let bytes = text.as_bytes();
     let sign = match bytes.first()? {
-        b'Z' => return Some((0, &text[1..])),
+        b'Z' => return Some((Duration::ZERO, &text[1..])),
         b'+' => 1,
         b'-' => -1,
-        _ => return text.strip_prefix(" UTC").map(|rest| (0, rest)),
+        _ => return text.strip_prefix(" UTC").map(|rest| (Duration::ZERO, rest)),
     };
     let minutes_at = if bytes.get(3) == Some(&b':') { 4 } else { 3 };
-    let offset = Micros::from(two_digits(bytes, 1)? * 60 + two_digits(bytes, minutes_at)?) * MINUTE;
+    let offset = i64::from(two_digits(bytes, 1)? * 60 + two_digits(bytes, minutes_at)?) * MINUTE;
     Some((sign * offset, &text[minutes_at + 2..]))
 }
 
@@ -103,9 +107,9 @@ pub fn leading_date_time(text: &str) -> Option<(Stamp, &str)> {
     let minute = start_of_minute(text)?;
     let (within, has_fraction, rest) = second_of_minute(&text[16..])?;
     let zoned = zone(rest);
-    let (offset, rest) = zoned.unwrap_or((0, rest));
-    let stamp = Stamp { micros: minute + within - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
-    (-DAY..LATEST).contains(&stamp.micros).then_some((stamp, rest))
+    let (offset, rest) = zoned.unwrap_or((Duration::ZERO, rest));
+    let stamp = Stamp { instant: minute + within - offset, has_zone: zoned.is_some(), has_year: true, has_fraction };
+    (Instant::EPOCH - DAY..LATEST).contains(&stamp.instant).then_some((stamp, rest))
 }
 
 /// The first date and time in `text`: where it starts, its value and what follows it.
@@ -119,12 +123,12 @@ pub fn find_date_time(text: &str) -> Option<(usize, Stamp, &str)> {
 /// Reads timestamps that have a zone. It remembers the minute of the last, which the next usually shares.
 #[derive(Default)]
 pub struct MinuteCache {
-    minute: Option<([u8; 16], Micros)>,
+    minute: Option<([u8; 16], Instant)>,
 }
 
 impl MinuteCache {
     /// The instant that `text` begins with, and the rest.
-    pub fn leading<'a>(&mut self, text: &'a str) -> Option<(Micros, &'a str)> {
+    pub fn leading<'a>(&mut self, text: &'a str) -> Option<(Instant, &'a str)> {
         let minute = text.as_bytes().first_chunk()?;
         let start = match self.minute {
             Some((known, start)) if known == *minute => start,
@@ -132,21 +136,33 @@ impl MinuteCache {
         };
         let (within, _, rest) = second_of_minute(text.get(minute.len()..)?)?;
         let (offset, rest) = zone(rest)?;
-        let micros = start + within - offset;
-        (-DAY..LATEST).contains(&micros).then_some((micros, rest))
+        let instant = start + within - offset;
+        (Instant::EPOCH - DAY..LATEST).contains(&instant).then_some((instant, rest))
     }
 }
 
 /// Time since the epoch in seconds, milli-, micro- or nanoseconds, told apart by magnitude.
 pub fn epoch(number: &str) -> Option<Stamp> {
     let value: f64 = number.parse().ok()?;
-    let plausible = 1e9 * SECOND as f64..LATEST as f64;
+    let plausible = 1e15..LATEST.as_micros() as f64;
     let micros = [1e6, 1e3, 1.0, 1e-3].into_iter().map(|scale| value * scale).find(|it| plausible.contains(it))?;
-    let micros = micros.round() as Micros;
-    Some(Stamp { micros, has_zone: true, has_year: true, has_fraction: micros % SECOND != 0 })
+    let micros = micros.round() as i64;
+    Some(Stamp {
+        instant: Instant::from_micros(micros),
+        has_zone: true,
+        has_year: true,
+        has_fraction: micros % SECOND.as_micros() != 0,
+    })
 }
 
 /// A whole value, as a date or as a number.
+///
+/// ```
+/// use etcdscope::syntax::timestamp;
+///
+/// let stamp = timestamp::parse("2021-02-16T12:45:47.5+0100").unwrap();
+/// assert_eq!(Some(stamp), timestamp::parse("1613475947.5"));
+/// ```
 pub fn parse(text: &str) -> Option<Stamp> {
     leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text))
 }
@@ -154,8 +170,8 @@ pub fn parse(text: &str) -> Option<Stamp> {
 /// Syslog's `Jan 10 07:55:33`, from its three words.
 pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
     let (minute, (within, has_fraction, _)) = (minute_of_day(time.as_bytes())?, second_of_minute(&time[5..])?);
-    let micros = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + minute + within;
-    Some(Stamp { micros, has_zone: false, has_year: false, has_fraction })
+    let instant = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + minute + within;
+    Some(Stamp { instant, has_zone: false, has_year: false, has_fraction })
 }
 
 /// Whether a word is a month as syslog abbreviates it, in at most five letters.
@@ -190,13 +206,13 @@ fn month_number(name: &str) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::time::rfc3339;
+    use crate::base::clock::rfc3339;
 
     #[test]
     fn agrees_with_jiff_on_every_day_of_two_centuries() {
         for day in 0..73_000 {
-            let instant = day * DAY + day * 1_000_003;
-            assert_eq!(parse(&rfc3339(instant)).map(|stamp| stamp.micros), Some(instant));
+            let instant = Instant::EPOCH + day * DAY + Duration::micros(day * 1_000_003);
+            assert_eq!(parse(&rfc3339(instant)).map(|stamp| stamp.instant), Some(instant));
         }
     }
 
@@ -204,7 +220,7 @@ mod tests {
     fn reads_each_spelling_of_one_instant() {
         for text in ["2021-02-16T12:45:47.5+0100", "2021-02-16T19:45:47.500+08:00", "1613475947.5", "1613475947500000"]
         {
-            assert_eq!(rfc3339(parse(text).unwrap().micros), "2021-02-16T11:45:47.500000Z", "{text}");
+            assert_eq!(rfc3339(parse(text).unwrap().instant), "2021-02-16T11:45:47.500000Z", "{text}");
         }
     }
 

@@ -9,20 +9,23 @@ use web_sys::{Blob, OffscreenCanvasRenderingContext2d};
 
 use super::blob::read_range;
 use super::canvas::Canvas;
-use crate::base::time::{MILLISECOND, Micros};
+use crate::base::ids::{FileId, RowId};
+use crate::base::time::{Duration, Instant};
+use crate::chart::draw;
 use crate::chart::draw::{Frame, Surface};
-use crate::chart::{Figure, draw};
-use crate::explain::stand_ins::Masked;
+use crate::chart::figure::Figure;
 use crate::ingest::batch::Batch;
 use crate::input::sink::Ending;
-use crate::query::explorer::{Explorer, Inquiry};
-use crate::query::overview::Overview;
-use crate::query::timeline::Tip;
-use crate::query::{Blocks, Chart, List, Pointer, View, Viewpoint, Window};
-use crate::report::Export;
+use crate::report::export::Export;
+use crate::session::explorer::{Context, Explorer};
 use crate::session::investigation::Investigation;
-use crate::store::tables::{FileId, Origin};
+use crate::store::tables::Origin;
 use crate::store::text::Disk;
+use crate::views::block::{Blocks, Window};
+use crate::views::hover::{Pointer, Tip};
+use crate::views::overview::Overview;
+use crate::views::question::{Chart, List, View, ViewOptions};
+use crate::wording::stand_ins::Masked;
 
 /// The plain files, whose raw lines are read again when they are shown.
 #[derive(Default)]
@@ -51,8 +54,8 @@ fn grow_memory_ahead() {
     let _ = std::hint::black_box(&mut room).try_reserve_exact(STEP_BYTES);
 }
 
-fn now() -> Micros {
-    js_sys::Date::now() as Micros * MILLISECOND
+fn now() -> Instant {
+    Instant::EPOCH + Duration::millis(js_sys::Date::now() as i64)
 }
 
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
@@ -82,15 +85,15 @@ impl Engine {
     }
 
     /// Returns whether there is room for more.
-    pub fn add(&mut self, file: FileId, block: u32, batch: &[u8]) -> Result<bool, JsError> {
+    pub fn add(&mut self, file: usize, block: u32, batch: &[u8]) -> Result<bool, JsError> {
         grow_memory_ahead();
         let batch = Batch::decode(batch).ok_or(JsError::new("a batch was not made by this program"))?;
-        self.investigation.merger.add(file, block, batch);
+        self.investigation.merger.add(FileId::at(file), block, batch);
         Ok(!self.investigation.merger.store.is_full)
     }
 
-    pub fn close(&mut self, file: FileId, ending: Ts<Ending>) -> Result<(), JsError> {
-        self.investigation.merger.close(file, ending.to_rust()?);
+    pub fn close(&mut self, file: usize, ending: Ts<Ending>) -> Result<(), JsError> {
+        self.investigation.merger.close(FileId::at(file), ending.to_rust()?);
         Ok(())
     }
 
@@ -113,81 +116,78 @@ impl Engine {
     /// The index of the cluster to open on.
     #[wasm_bindgen(js_name = gravestCluster)]
     pub fn gravest_cluster(&self) -> usize {
-        self.investigation.analysis.gravest_first.first().copied().unwrap_or(0)
+        self.investigation.diagnosis.gravest_first.first().map_or(0, |cluster| cluster.position())
     }
 
     fn ask<T>(
         &self,
-        viewpoint: Ts<Viewpoint>,
-        question: impl FnOnce(&mut Explorer, &Inquiry) -> T,
+        options: Ts<ViewOptions>,
+        question: impl FnOnce(&mut Explorer, &Context) -> T,
     ) -> Result<T, JsError> {
-        let inquiry =
-            Inquiry { investigation: &self.investigation, disk: &self.files, viewpoint: &viewpoint.to_rust()? };
+        let context = Context { investigation: &self.investigation, disk: &self.files, options: &options.to_rust()? };
         let mut explorer = self.explorer.take();
-        let answer = question(&mut explorer, &inquiry);
+        let answer = question(&mut explorer, &context);
         self.explorer.set(explorer);
         Ok(answer)
     }
 
-    pub fn search(&self, viewpoint: Ts<Viewpoint>, text: &str) -> Result<f64, JsError> {
-        self.ask(viewpoint, |explorer, inquiry| explorer.search(inquiry, text))
+    pub fn search(&self, options: Ts<ViewOptions>, text: &str) -> Result<f64, JsError> {
+        self.ask(options, |explorer, context| explorer.search(context, text))
     }
 
-    pub fn overview(&self, viewpoint: Ts<Viewpoint>) -> Answer<Overview> {
-        answer(self.ask(viewpoint, |explorer, inquiry| explorer.overview(inquiry))?)
+    pub fn overview(&self, options: Ts<ViewOptions>) -> Answer<Overview> {
+        answer(self.ask(options, |explorer, context| explorer.overview(context))?)
     }
 
-    pub fn view(&self, viewpoint: Ts<Viewpoint>, view: Ts<View>) -> Answer<Blocks> {
+    pub fn view(&self, options: Ts<ViewOptions>, view: Ts<View>) -> Answer<Blocks> {
         let view = view.to_rust()?;
-        answer(self.ask(viewpoint, |explorer, inquiry| explorer.view(inquiry, &view))?)
+        answer(self.ask(options, |explorer, context| explorer.view(context, &view))?)
     }
 
-    pub fn window(&self, viewpoint: Ts<Viewpoint>, list: Ts<List>, offset: usize, count: usize) -> Answer<Window> {
+    pub fn window(&self, options: Ts<ViewOptions>, list: Ts<List>, offset: usize, count: usize) -> Answer<Window> {
         let list = list.to_rust()?;
-        answer(self.ask(viewpoint, |explorer, inquiry| explorer.window(inquiry, &list, offset, count))?)
+        answer(self.ask(options, |explorer, context| explorer.window(context, &list, offset, count))?)
     }
 
-    pub fn hover(&self, viewpoint: Ts<Viewpoint>, pointer: Ts<Pointer>) -> Answer<Tip> {
+    pub fn hover(&self, options: Ts<ViewOptions>, pointer: Ts<Pointer>) -> Answer<Tip> {
         let pointer = pointer.to_rust()?;
-        answer(self.ask(viewpoint, |explorer, inquiry| explorer.hover(inquiry, &pointer))?)
+        answer(self.ask(options, |explorer, context| explorer.hover(context, &pointer))?)
     }
 
-    pub fn export(&self, viewpoint: Ts<Viewpoint>, export: Ts<Export>) -> Answer<Masked> {
+    pub fn export(&self, options: Ts<ViewOptions>, export: Ts<Export>) -> Answer<Masked> {
         let export = export.to_rust()?;
-        answer(Some(self.ask(viewpoint, |explorer, inquiry| explorer.export(inquiry, &export))?))
+        answer(Some(self.ask(options, |explorer, context| explorer.export(context, &export))?))
     }
 
     fn figure(
         &self,
-        viewpoint: Ts<Viewpoint>,
+        options: Ts<ViewOptions>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,
     ) -> Result<Option<(Figure, Surface)>, JsError> {
         let (chart, surface) = (chart.to_rust()?, surface.to_rust()?);
         Ok(self
-            .ask(viewpoint, |explorer, inquiry| explorer.figure(inquiry, chart, &surface))?
+            .ask(options, |explorer, context| explorer.figure(context, chart, &surface))?
             .map(|figure| (figure, surface)))
     }
 
     pub fn draw(
         &self,
-        viewpoint: Ts<Viewpoint>,
+        options: Ts<ViewOptions>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,
-        context: OffscreenCanvasRenderingContext2d,
+        canvas: OffscreenCanvasRenderingContext2d,
     ) -> Answer<Frame> {
-        let figure = self.figure(viewpoint, chart, surface)?;
-        answer(
-            figure.map(|(figure, surface)| draw::draw(&figure, surface, Canvas::new(context, &surface))).transpose()?,
-        )
+        let figure = self.figure(options, chart, surface)?;
+        answer(figure.map(|(figure, surface)| draw::draw(&figure, surface, Canvas::new(canvas, &surface))).transpose()?)
     }
 
     pub fn svg(
         &self,
-        viewpoint: Ts<Viewpoint>,
+        options: Ts<ViewOptions>,
         chart: Ts<Chart>,
         surface: Ts<Surface>,
     ) -> Result<Option<String>, JsError> {
-        Ok(self.figure(viewpoint, chart, surface)?.map(|(figure, surface)| draw::svg(&figure, surface)))
+        Ok(self.figure(options, chart, surface)?.map(|(figure, surface)| draw::svg(&figure, surface)))
     }
 }

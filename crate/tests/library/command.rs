@@ -41,7 +41,7 @@ fn a_folder_and_a_compressed_pipe_give_the_library_s_report() {
 
 #[test]
 fn the_verdict_leads_the_text() {
-    assert!(run(&["samples/slow-disk"], "").stdout.starts_with(b"MILD  A slow disk on m1"));
+    assert!(run(&["samples/slow-disk"], "").stdout.starts_with(b"MILD  Most likely, a slow disk on m1"));
 }
 
 #[test]

@@ -2,6 +2,7 @@ use serde_json::{Value, json};
 
 use crate::lines::*;
 use crate::reading::*;
+use crate::scenario::after;
 
 const HOUR: i64 = 3_600_000;
 
@@ -97,66 +98,13 @@ fn one_client_that_waits_for_each_answer_does_not_look_like_a_stopped_process() 
 }
 
 #[test]
-fn a_large_read_that_only_waited_is_a_victim() {
-    let request = r#"key:"/registry/pods/" range_end:"/registry/pods0" "#;
-    let detail = "{range_begin:/registry/pods/; range_end:/registry/pods0; response_count:9000; response_revision:9; }";
-    let list = |steps| {
-        start(0, 1, 1)
-            + &slow_apply(9000, 500, "read-only range ", request, "range_response_count:9000 size:9000000")
-            + &trace(9000, "range", detail, steps)
-    };
-    assert_eq!(cluster(list(&[(AGREEMENT, 450), ("range keys from bolt db", 50)]))["verdict"]["cause"], "disk");
-    assert_eq!(
-        cluster(list(&[(AGREEMENT, 50), ("range keys from bolt db", 450)]))["verdict"]["cause"],
-        "expensive-read"
-    );
-}
-
-#[test]
 fn compaction_is_blamed_only_beyond_coincidence() {
-    let log = |stall_offsets: &[i64]| {
-        let period = |index: i64| {
-            let stalls = stall_offsets.iter().map(|offset| write_trace(index * 300_000 + offset, &[("compare", 200)]));
-            compaction(index * 300_000, 4000, 1, 1) + &stalls.collect::<String>()
-        };
-        start(0, 1, 1) + &(1..7).map(period).collect::<String>()
-    };
-    assert_eq!(verdict(&cluster(log(&[1000]))), "compaction likely mild");
-    assert!(!mentions(&cluster(log(&[1000, 60_000, 120_000, 180_000]))["incidents"], "\"cause\":\"compaction"));
-}
-
-#[test]
-fn a_snapshot_that_is_applied_explains_the_stall_within_it() {
-    let log = start(0, 2, 3)
-        + &info(9000, "applying snapshot")
-        + &read(9100, 800, "/a", AGREEMENT)
-        + &info(9950, "applied snapshot");
-    assert_eq!(verdict(&cluster(log)), "snapshot likely mild");
-}
-
-#[test]
-fn a_hash_mismatch_is_critical() {
-    assert_eq!(verdict(&cluster(start(0, 1, 3) + &info(9000, "found hash mismatch"))), "corruption certain critical");
-}
-
-#[test]
-fn a_serious_verdict_says_what_makes_it_so() {
-    let summary = &cluster(start(0, 1, 1) + &slow_sync(9000, 2500))["verdict"]["summary"];
-    assert!(mentions(summary, "Serious: one stall lasted 2.5 s, and the election timeout is 1 s."), "{summary}");
-}
-
-#[test]
-fn a_lost_quorum_is_critical() {
-    let gone = |peer: &str| {
-        record(8000, "info", "peer became active", json!({ "peer-id": peer }))
-            + &record(9000, "warn", "peer became inactive", json!({ "peer-id": peer, "error": "connection refused" }))
-    };
-    let campaigns: String =
-        (0..20).map(|index| info(11_000 + index * 1500, "1 is starting a new election at term 2")).collect();
-    let cluster = cluster(
-        start(0, 1, 3) + &gone("2") + &gone("3") + &info(10_500, "raft.node: 1 lost leader 1 at term 2") + &campaigns,
+    let cluster = after(
+        "1 member
+         every 5m from 05:00 to 30:00 m1 compacts for 4s
+         every 37s from 05:01 to 30:01 m1 1 reads wait 200ms for the lock",
     );
-    assert_eq!([&cluster["verdict"]["cause"], &cluster["verdict"]["severity"]], ["member-down", "critical"]);
+    assert!(!mentions(&cluster["incidents"], "compaction"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use etcdscope::report::Format;
+use etcdscope::report::export::Format;
 use serde_json::json;
 
 use crate::lines::*;

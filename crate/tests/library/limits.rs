@@ -23,7 +23,7 @@ fn assert_refused(report: &Value, limit: &str) {
 }
 
 fn piped(mut investigation: Investigation, mut pipe: impl Read) -> Value {
-    investigation.read::<Cursor<&[u8]>>("pipe", Input::Pipe(&mut pipe), false);
+    investigation.read::<Cursor<&[u8]>>("pipe", Input::Pipe(&mut pipe));
     investigation.analyse(TODAY).unwrap();
     json(&investigation)
 }
@@ -76,7 +76,7 @@ fn unpacked_size() {
 fn size_of_a_zip_in_a_pipe() {
     let endless_zip = b"PK\x03\x04".chain(std::io::repeat(0));
     let mut investigation = Investigation::default();
-    investigation.read("etcd.log", Input::Seekable(Cursor::new(good())), false);
+    investigation.read("etcd.log", Input::Seekable(Cursor::new(good())));
     assert_refused(&piped(investigation, endless_zip), "512 MiB for a zip");
 }
 

@@ -1,13 +1,14 @@
 //! Writes records as etcd 3.5 does. Times are milliseconds after 2026-01-01.
 
-use etcdscope::base::time;
+use etcdscope::base::clock::rfc3339;
+use etcdscope::base::time::Instant;
 use serde_json::{Value, json};
 
 pub const AGREEMENT: &str = "agreement among raft nodes before linearized reading";
 pub const RAFT: &str = "process raft request";
 
 pub fn at(millis: i64) -> String {
-    time::rfc3339(1_767_225_600_000_000 + millis * 1000)
+    rfc3339(Instant::from_micros(1_767_225_600_000_000 + millis * 1000))
 }
 
 pub fn record(millis: i64, level: &str, message: &str, fields: Value) -> String {

@@ -12,5 +12,6 @@ mod limits;
 mod lines;
 mod properties;
 mod reading;
+mod scenario;
 mod snapshots;
 mod views;

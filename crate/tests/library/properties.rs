@@ -1,6 +1,7 @@
+use etcdscope::base::ids::RecordId;
 use etcdscope::ingest::batch::Batch;
 use etcdscope::input::sink::Ending;
-use etcdscope::report::Format;
+use etcdscope::report::export::Format;
 use etcdscope::session::investigation::Investigation;
 use etcdscope::sources::etcd::layout;
 use etcdscope::store::rows::Record;
@@ -15,7 +16,7 @@ use crate::encodings::{collected, reencoded};
 use crate::lines::*;
 use crate::reading::*;
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
@@ -104,9 +105,13 @@ fn is_as_laid_out(line: &str) -> bool {
 /// All that the store holds of one line, but for its length.
 fn rows_of(line: &str) -> String {
     let store = investigate(&[("etcd.log", line)]).merger.store;
-    let record = Record { length: 0, ..store.records[0] };
+    let record = Record { length: 0, ..store.records[RecordId::default()] };
     let (steps, strings): (Vec<_>, Vec<_>) = (store.steps.iter().collect(), store.strings.iter().collect());
-    format!("{record:?} {:?} {steps:?} {strings:?} {:?}", store.call(0), store.sources[0].threshold)
+    format!(
+        "{record:?} {:?} {steps:?} {strings:?} {:?}",
+        store.call(RecordId::default()),
+        store.sources.rows()[0].threshold
+    )
 }
 
 #[test]

@@ -3,16 +3,17 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
+use etcdscope::base::time::Instant;
 use etcdscope::input::unpack::Input;
-use etcdscope::query::Viewpoint;
-use etcdscope::query::explorer::{Explorer, Inquiry};
-use etcdscope::report::{Export, Format};
+use etcdscope::report::export::{Export, Format};
+use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
+use etcdscope::views::question::ViewOptions;
 use serde_json::Value;
 
 /// 2026-06-01.
-pub const TODAY: i64 = 1_780_272_000_000_000;
+pub const TODAY: Instant = Instant::from_micros(1_780_272_000_000_000);
 
 pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(path)
@@ -30,17 +31,18 @@ pub fn logs_in(folder: &str) -> Vec<(String, String)> {
 
 pub fn investigate(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Investigation {
     let mut investigation = Investigation::default();
+    investigation.keeps_text = true;
     for (path, bytes) in files {
-        investigation.read(path.as_ref(), Input::Seekable(Cursor::new(bytes.as_ref())), true);
+        investigation.read(path.as_ref(), Input::Seekable(Cursor::new(bytes.as_ref())));
     }
     let _ = investigation.analyse(TODAY);
     investigation
 }
 
 pub fn export(investigation: &Investigation, format: Format, masks_names: bool) -> String {
-    let inquiry = Inquiry { investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    let context = Context { investigation, disk: &NoDisk, options: &ViewOptions::default() };
     Explorer::default()
-        .export(&inquiry, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
+        .export(&context, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
         .text
 }
 

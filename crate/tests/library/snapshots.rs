@@ -4,11 +4,13 @@
 
 use etcdscope::chart::draw::Surface;
 use etcdscope::chart::ink::Theme;
-use etcdscope::query::explorer::{Explorer, Inquiry};
-use etcdscope::query::resources::{CULPRITS_FIRST, Grouping};
-use etcdscope::query::{Chart, Comparison, List, LogFilter, View, Viewpoint};
-use etcdscope::report::Format;
+use etcdscope::report::export::Format;
+use etcdscope::select::groups::{CULPRITS_FIRST, Grouping};
+use etcdscope::select::records::LogFilter;
+use etcdscope::select::sorting::{Order, RequestField};
+use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::store::text::NoDisk;
+use etcdscope::views::question::{Chart, Comparison, List, View, ViewOptions};
 use serde_json::{Value, to_value};
 
 use crate::reading::*;
@@ -46,10 +48,10 @@ fn table(table: &Value) -> String {
 }
 
 /// A finding's words are in the text report, so only its heading is here.
-fn block(inquiry: &Inquiry, block: &Value) -> String {
+fn block(context: &Context, block: &Value) -> String {
     match block["block"].as_str().unwrap() {
         "table" => table(&block["table"]),
-        "chart" => chart(inquiry, serde_json::from_value(block["chart"].clone()).unwrap()),
+        "chart" => chart(context, serde_json::from_value(block["chart"].clone()).unwrap()),
         "finding" => format!("{}: {}", text(&block["card"]["cause"]), table(&block["card"]["incidents"])),
         "facts" => {
             list(&block["facts"]).map(|fact| format!("{}={} ", text(&fact[0]), text(&fact[1]["text"]))).collect()
@@ -60,14 +62,14 @@ fn block(inquiry: &Inquiry, block: &Value) -> String {
     }
 }
 
-fn chart(inquiry: &Inquiry, chart: Chart) -> String {
-    let figure = Explorer::default().figure(inquiry, chart, &SURFACE).unwrap();
+fn chart(context: &Context, chart: Chart) -> String {
+    let figure = Explorer::default().figure(context, chart, &SURFACE).unwrap();
     format!("[{}] {}", figure.title, figure.summary)
 }
 
-fn views(inquiry: &Inquiry) -> String {
+fn views(context: &Context) -> String {
     let log = LogFilter::default;
-    let mut lines = vec![chart(inquiry, Chart::Timeline)];
+    let mut lines = vec![chart(context, Chart::Timeline)];
     for (name, view) in [
         ("Incidents", View::Incidents),
         ("Resources", View::Resources { group: Grouping::Resource, order: CULPRITS_FIRST }),
@@ -76,14 +78,16 @@ fn views(inquiry: &Inquiry) -> String {
         ("Messages", View::Messages { log: log() }),
         ("Compare", View::Compare { sides: Comparison::Members }),
         ("Sources", View::Sources),
-        ("Details", View::Request { index: Default::default() }),
+        ("Details", View::Request { id: Default::default() }),
     ] {
         lines.push(format!("# {name}"));
-        let blocks = to_value(Explorer::default().view(inquiry, &view)).unwrap();
-        lines.extend(list(&blocks).map(|it| format!("  {}", block(inquiry, it).trim_end())));
+        let blocks = to_value(Explorer::default().view(context, &view)).unwrap();
+        lines.extend(list(&blocks).map(|it| format!("  {}", block(context, it).trim_end())));
     }
-    for rows in [List::Requests { order: Default::default() }, List::Log { log: log() }] {
-        let window = to_value(Explorer::default().window(inquiry, &rows, 0, ROWS)).unwrap();
+    for rows in
+        [List::Requests { order: Order { by: RequestField::Start, descending: false } }, List::Log { log: log() }]
+    {
+        let window = to_value(Explorer::default().window(context, &rows, 0, ROWS)).unwrap();
         lines.push(format!("# {} in {}", window["total"], table(&window["table"])));
     }
     lines.join("\n")
@@ -93,12 +97,12 @@ fn views(inquiry: &Inquiry) -> String {
 fn reports_and_views_are_as_reviewed() {
     for fixture in FIXTURES {
         let (investigation, name) = (investigate(&logs_in(fixture)), fixture.rsplit('/').next().unwrap());
-        let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+        let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
         let ticket = export(&investigation, Format::Markdown, true).replace(env!("CARGO_PKG_VERSION"), "VERSION");
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(format!("{name}.text"), export(&investigation, Format::Text, false));
             insta::assert_snapshot!(format!("{name}.ticket"), ticket);
-            insta::assert_snapshot!(format!("{name}.views"), views(&inquiry));
+            insta::assert_snapshot!(format!("{name}.views"), views(&context));
         });
     }
 }

@@ -1,11 +1,14 @@
+use etcdscope::base::ids::{RecordId, RequestId, RowId};
 use etcdscope::chart::draw;
 use etcdscope::chart::draw::Surface;
 use etcdscope::chart::ink::Theme;
-use etcdscope::query::explorer::{Explorer, Inquiry};
-use etcdscope::query::filter::Filter;
-use etcdscope::query::table::Room;
-use etcdscope::query::{Chart, Comparison, List, LogFilter, Order, View, Viewpoint};
+use etcdscope::select::filter::Filter;
+use etcdscope::select::records::LogFilter;
+use etcdscope::select::sorting::{Order, RequestField, SLOWEST_FIRST};
+use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::store::text::NoDisk;
+use etcdscope::tables::table::Room;
+use etcdscope::views::question::{Chart, Comparison, List, View, ViewOptions};
 
 use crate::lines::*;
 use crate::reading::*;
@@ -13,20 +16,21 @@ use crate::reading::*;
 const SURFACE: Surface =
     Surface { width: 900.0, height: 300.0, pixel_ratio: 1.0, theme: Theme::Light, stands_alone: true };
 
-fn column(inquiry: &Inquiry, list: &List, offset: usize, count: usize, column: usize) -> Vec<String> {
-    let window = Explorer::default().window(inquiry, list, offset, count).unwrap();
+fn column(context: &Context, list: &List, offset: usize, count: usize, label: &str) -> Vec<String> {
+    let window = Explorer::default().window(context, list, offset, count).unwrap();
+    let column = window.table.columns.iter().position(|column| column.label == label).unwrap();
     window.table.rows.iter().map(|row| row.cells[column].text.clone()).collect()
 }
 
 #[test]
 fn any_window_of_the_log_is_a_slice_of_the_whole_in_order_of_time() {
     let investigation = investigate(&logs_in("recordings/network-partition-3.4-text"));
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
     let list = List::Log { log: LogFilter::default() };
-    assert!(column(&inquiry, &list, 0, usize::MAX, 0).is_sorted());
-    let whole = column(&inquiry, &list, 0, usize::MAX, 3);
+    assert!(column(&context, &list, 0, usize::MAX, "Time").is_sorted());
+    let whole = column(&context, &list, 0, usize::MAX, "Line");
     for offset in (0..whole.len() - 5).step_by(7) {
-        assert_eq!(column(&inquiry, &list, offset, 5, 3), whole[offset..offset + 5]);
+        assert_eq!(column(&context, &list, offset, 5, "Line"), whole[offset..offset + 5]);
     }
 }
 
@@ -35,29 +39,30 @@ fn a_long_list_is_sorted_beyond_its_first_screens() {
     let log: String =
         (0..10_000).map(|index| read_apply(index * 1000, 200, &format!("/{:04}", index * 7 % 10_000))).collect();
     let investigation = investigate(&[("etcd.log", log)]);
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
-    let by_key = List::Requests { order: Order { column: 5, descending: false } };
-    assert_eq!(column(&inquiry, &by_key, 0, 2, 5), ["/0000", "/0001"]);
-    assert_eq!(column(&inquiry, &by_key, 9998, 9, 5), ["/9998", "/9999"]);
-    assert_eq!(column(&inquiry, &by_key, 1998, 2, 5), ["/1998", "/1999"]);
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
+    let by_key = List::Requests { order: Order { by: RequestField::Key, descending: false } };
+    assert_eq!(column(&context, &by_key, 0, 2, "Key"), ["/0000", "/0001"]);
+    assert_eq!(column(&context, &by_key, 9998, 9, "Key"), ["/9998", "/9999"]);
+    assert_eq!(column(&context, &by_key, 1998, 2, "Key"), ["/1998", "/1999"]);
 }
 
 #[test]
 fn a_text_filter_selects_requests_by_their_raw_lines() {
     let investigation =
         investigate(&[("etcd.log", read(0, 200, "/Till", AGREEMENT) + &read(900, 200, "/cart", AGREEMENT))]);
-    let viewpoint =
-        &Viewpoint { filter: Filter { text: Some("tILL".into()), ..Filter::default() }, ..Viewpoint::default() };
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint };
-    assert_eq!(column(&inquiry, &List::Requests { order: Order::default() }, 0, 9, 5), ["/Till"]);
+    let options =
+        &ViewOptions { filter: Filter { text: Some("tILL".into()), ..Filter::default() }, ..ViewOptions::default() };
+    let context = Context { investigation: &investigation, disk: &NoDisk, options };
+    assert_eq!(column(&context, &List::Requests { order: SLOWEST_FIRST }, 0, 9, "Key"), ["/Till"]);
 }
 
 #[test]
 fn details_show_raw_lines_between_their_neighbours() {
     let investigation = investigate(&[("etcd.log", format!("a\nb\nc\n{}d\ne\nf\n", read_apply(0, 200, "/a")))]);
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
     let blocks =
-        serde_json::to_value(Explorer::default().view(&inquiry, &View::Request { index: 0 }).unwrap()).unwrap();
+        serde_json::to_value(Explorer::default().view(&context, &View::Request { id: RequestId::default() }).unwrap())
+            .unwrap();
     let lines = blocks.as_array().unwrap().iter().find_map(|block| block["lines"].as_array()).unwrap();
     let shown: Vec<_> =
         lines.iter().map(|line| format!("{}{}", line["number"], &line["text"].as_str().unwrap()[..1])).collect();
@@ -69,8 +74,8 @@ fn a_crowded_timeline_still_shows_its_slowest_request_and_escapes_names() {
     let reads: String =
         (0..4000).map(|index| read_apply(9000 + index * 1000, if index == 77 { 950 } else { 110 }, "/a")).collect();
     let investigation = investigate(&[("etcd.log", start(0, 1, 1).replace("\"m1\"", "\"<b>&\"") + &reads)]);
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
-    let svg = draw::svg(&Explorer::default().figure(&inquiry, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
+    let svg = draw::svg(&Explorer::default().figure(&context, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
     assert!(svg.contains("denser") && svg.contains("950 ms") && svg.contains("logged from 100 ms"));
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));
 }
@@ -83,9 +88,9 @@ fn a_list_that_is_cut_keeps_the_gravest_says_by_how_much_and_grows_on_request() 
     };
     let investigation = investigate(&(0..30).map(run).collect::<Vec<_>>());
     let table = |room| {
-        let viewpoint = &Viewpoint { room: Room(room), ..Viewpoint::default() };
-        let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint };
-        let blocks = Explorer::default().view(&inquiry, &View::Compare { sides: Comparison::Clusters });
+        let options = &ViewOptions { room: Room(room), ..ViewOptions::default() };
+        let context = Context { investigation: &investigation, disk: &NoDisk, options };
+        let blocks = Explorer::default().view(&context, &View::Compare { sides: Comparison::Clusters });
         serde_json::to_value(blocks).unwrap()[1]["table"].take()
     };
     assert_eq!(
@@ -93,4 +98,32 @@ fn a_list_that_is_cut_keeps_the_gravest_says_by_how_much_and_grows_on_request() 
         ["29.log", "6 milder clusters not shown."]
     );
     assert_eq!((table(1)["rows"].as_array().unwrap().len(), table(1)["rest"].as_str()), (30, None));
+}
+
+#[test]
+fn evidence_leads_to_the_very_line_that_shows_it() {
+    let investigation = investigate(&[("etcd.log", read(0, 400, "/a", AGREEMENT))]);
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
+    let blocks =
+        serde_json::to_value(Explorer::default().view(&context, &View::Record { id: RecordId::at(1) })).unwrap();
+    let highlighted: Vec<_> =
+        blocks[1]["lines"].as_array().unwrap().iter().map(|line| line["is_subject"] == true).collect();
+    assert_eq!(highlighted, [false, true, false]);
+}
+
+#[test]
+fn the_time_spent_chart_and_table_sum_to_the_requests() {
+    let steps = [(RAFT, 700), ("compare", 200)];
+    let log = write_trace(0, &steps)
+        + &stats(0, 903, "Txn", &update("/a"))
+        + &read_apply(5000, 300, "/b")
+        + &read(9000, 200, "/c", AGREEMENT);
+    let investigation = investigate(&[("etcd.log", log)]);
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
+    let chart = Explorer::default().figure(&context, Chart::PhasesOverTime, &SURFACE).unwrap();
+    assert_eq!(chart.summary, "In all: 900 ms waiting for raft, 200 ms waiting for the backend, 303 ms unaccounted.");
+    let table = serde_json::to_value(Explorer::default().view(&context, &View::TimeSpent)).unwrap()[2]["table"].take();
+    let times: Vec<_> = table["rows"].as_array().unwrap().iter().map(|row| &row["cells"][2]["text"]).collect();
+    assert_eq!(times, ["700 ms", "300 ms", "200 ms", "200 ms", "3 ms"]);
+    assert!(mentions(&table["note"], "1.4 s in all"));
 }

@@ -1,7 +1,8 @@
 //! Durations and timestamps stay within the range in which sums of them cannot overflow.
 #![no_main]
 
-use etcdscope::base::time::{YEAR, rfc3339};
+use etcdscope::base::clock::rfc3339;
+use etcdscope::base::time::YEAR;
 use etcdscope::syntax::{duration, timestamp};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -4,9 +4,8 @@
 use std::io::Cursor;
 
 use etcdscope::input::unpack::Input;
-use etcdscope::query::Viewpoint;
-use etcdscope::query::explorer::{Explorer, Inquiry};
-use etcdscope::report::{Export, Format};
+use etcdscope::report::export::{Export, Format};
+use etcdscope::session::explorer::Explorer;
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
 use etcdscope::web::parser::is_plain_text;

@@ -1,7 +1,7 @@
 import type { Action } from "../../wasm/etcdscope.js";
-import { remove } from "../loading/load.ts";
 import { changeFilter, setFilter } from "./filter.ts";
-import { logFilter, showDetails } from "./view.ts";
+import { remove } from "./load.ts";
+import { changeView, logFilter, showDetails } from "./view.ts";
 
 export function act(action: Action): void {
   switch (action.do) {
@@ -12,22 +12,24 @@ export function act(action: Action): void {
       changeFilter({ time: action.span });
       break;
     case "open_request":
-      showDetails({ view: "request", index: action.index });
+      showDetails({ view: "request", id: action.id });
       break;
     case "open_record":
       showDetails({ view: "record", id: action.id });
       break;
     case "open_cluster":
-      setFilter({ cluster: action.index });
+      setFilter({ cluster: action.id });
       break;
     case "remove":
       remove(action.origin);
       break;
     case "show_message":
-      logFilter.value = {
-        ...logFilter.value,
-        message: logFilter.value.message === action.name ? undefined : action.name,
-      };
+      changeView({
+        logFilter: {
+          ...logFilter.value,
+          message: logFilter.value.message === action.name ? undefined : action.name,
+        },
+      });
       break;
   }
 }

@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Viewpoint } from "../../wasm/etcdscope.js";
-import { engine } from "../loading/load.ts";
-import type { PageEngine } from "../workers/engine.ts";
-import { reasonOf } from "../workers/engine-client.ts";
-import { viewpoint } from "./view.ts";
+import type { ViewOptions } from "../../wasm/etcdscope.js";
+import type { PageEngine } from "../engine/engine.ts";
+import { reasonOf } from "../engine/engine-client.ts";
+import { engine } from "./load.ts";
+import { viewOptions } from "./view.ts";
 
 type Question = "overview" | "view" | "window" | "hover" | "picture" | "export";
-type Rest<M extends Question> = Parameters<PageEngine[M]> extends [Viewpoint, ...infer Others] ? Others : never;
+type Rest<M extends Question> = Parameters<PageEngine[M]> extends [ViewOptions, ...infer Others] ? Others : never;
 
 /** How many parts of the page are waiting for the engine. */
 export const unanswered = signal(0);
@@ -21,14 +21,14 @@ export interface Answer<T> {
 }
 
 /**
- * The engine's latest answer for the current viewpoint. The last one stays until the next arrives, and while the
+ * The engine's latest answer for the current view options. The last one stays until the next arrives, and while the
  * engine is busy only the newest question is kept, so a fast gesture never builds a queue.
  */
 export function useAnswer<M extends Question>(method: M, rest: Rest<M> | undefined): Answer<ReturnType<PageEngine[M]>> {
   const [answer, setAnswer] = useState<{ to: string; value?: ReturnType<PageEngine[M]>; failure?: string }>();
   const state = useRef<{ next?: string; isAsking: boolean }>({ isAsking: false }).current;
   const client = engine.value;
-  const question = rest && JSON.stringify([viewpoint.value, ...rest]);
+  const question = rest && JSON.stringify([viewOptions.value, ...rest]);
 
   useLayoutEffect(() => {
     state.next = question;

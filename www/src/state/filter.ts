@@ -1,12 +1,11 @@
-// The one filter, and its history. The browser keeps only a step's number: it writes history to disk, and a filter
+// Changes to the one filter, and their history. The browser keeps only a step's number: it writes history to disk, and a filter
 // holds text from a log.
-import { signal } from "@preact/signals";
+
 import type { Filter } from "../../wasm/etcdscope.js";
+import { changeView, filter, startAfresh } from "./view.ts";
 
 /** Turns of the wheel or presses of a key within this time are one step for Back. */
 const GESTURE_MS = 700;
-
-export const filter = signal<Filter>({ cluster: 0 });
 
 /** By step number. Steps from before a load, or a reload, are gone and show everything. */
 let steps = new Map<number, Filter>();
@@ -18,7 +17,7 @@ let lastStep = Date.now();
 
 addEventListener("popstate", () => {
   lastGesture = Number.NEGATIVE_INFINITY;
-  filter.value = steps.get(history.state) ?? home;
+  changeView({ filter: steps.get(history.state) ?? home });
 });
 
 export function setFilter(next: Filter, { isGesture = false }: { isGesture?: boolean } = {}): void {
@@ -27,15 +26,15 @@ export function setFilter(next: Filter, { isGesture = false }: { isGesture?: boo
   if (!isGesture || now - lastGesture > GESTURE_MS) history.pushState(++lastStep, "");
   lastGesture = isGesture ? now : Number.NEGATIVE_INFINITY;
   steps.set(lastStep, next);
-  filter.value = next;
+  changeView({ filter: next });
 }
 
 export function changeFilter(change: Partial<Filter>, options?: { isGesture?: boolean }): void {
   setFilter({ ...filter.value, ...change }, options);
 }
 
-export function resetFilter(cluster: number): void {
+export function resetView(cluster: number): void {
   steps = new Map();
   home = { cluster };
-  filter.value = home;
+  startAfresh(home);
 }

@@ -1,6 +1,6 @@
-import { engine } from "../loading/load.ts";
-import { changeFilter, filter, setFilter } from "./filter.ts";
-import { dialog, showDetails, TABS, tab } from "./view.ts";
+import { changeFilter, setFilter } from "./filter.ts";
+import { engine } from "./load.ts";
+import { changeView, dialog, filter, showDetails, TABS, tab } from "./view.ts";
 import { moveTime } from "./zoom.ts";
 
 export const SEARCH_FIELD_ID = "search";
@@ -27,9 +27,7 @@ export const SHORTCUTS: Shortcut[] = [
   shortcut(
     TABS.map((_, index) => `${index + 1}`),
     "Open a view",
-    (key) => {
-      tab.value = TABS[Number(key) - 1] ?? tab.value;
-    },
+    (key) => changeView({ tab: TABS[Number(key) - 1] ?? tab.value }),
     `1 to ${TABS.length}`,
   ),
   shortcut(["e"], "Export", () => {

@@ -1,7 +1,18 @@
-// What the user is looking at, apart from the filter.
-import { batch, computed, signal } from "@preact/signals";
-import type { LogFilter, Theme, View, Viewpoint } from "../../wasm/etcdscope.js";
-import { filter, resetFilter } from "./filter.ts";
+// What the user is looking at. It is one plain value, so it can be compared, stored and restored whole.
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import type {
+  Comparison,
+  Filter,
+  Grouping,
+  GroupMeasure,
+  LogFilter,
+  Order,
+  RequestField,
+  Span,
+  Theme,
+  View,
+  ViewOptions,
+} from "../../wasm/etcdscope.js";
 
 export const TABS = [
   "Incidents",
@@ -15,6 +26,62 @@ export const TABS = [
 ] as const;
 export type Tab = (typeof TABS)[number];
 
+export interface ViewState {
+  filter: Filter;
+  tab: Tab;
+  /** A request's number means nothing in another cluster. */
+  opened?: { cluster: number; view: View };
+  offsetMinutes: number;
+  /** How often the user has asked for more of the open view's lists. */
+  room: number;
+  requestOrder: Order<RequestField>;
+  grouping: Grouping;
+  groupOrder: Order<GroupMeasure>;
+  logFilter: LogFilter;
+  comparison: { between?: Comparison["between"]; before?: Span; after?: Span };
+}
+
+/** The parts that refer to the logs, and so start afresh with new ones. */
+const FRESH = { opened: undefined, room: 0, logFilter: { least_level: "debug" }, comparison: {} } as const;
+
+const state = signal<ViewState>({
+  ...FRESH,
+  filter: { cluster: 0 },
+  tab: "Incidents",
+  offsetMinutes: 0,
+  requestOrder: { by: "duration", descending: true },
+  grouping: "resource",
+  groupOrder: { by: "working", descending: true },
+});
+
+export function changeView(change: Partial<ViewState>): void {
+  const room = change.tab && change.tab !== state.value.tab ? 0 : state.value.room;
+  state.value = { ...state.value, room, ...change };
+}
+
+/** What reads one part is redrawn only when that part changes. */
+function part<K extends keyof ViewState>(key: K): ReadonlySignal<ViewState[K]> {
+  return computed(() => state.value[key]);
+}
+
+export const filter = part("filter");
+export const tab = part("tab");
+export const offsetMinutes = part("offsetMinutes");
+export const room = part("room");
+export const requestOrder = part("requestOrder");
+export const grouping = part("grouping");
+export const groupOrder = part("groupOrder");
+export const logFilter = part("logFilter");
+export const comparison = part("comparison");
+export const details = computed(() => {
+  const { opened } = state.value;
+  return opened?.cluster === filter.value.cluster ? opened.view : undefined;
+});
+
+export const dialog = signal<"export" | "keys" | undefined>();
+/** Whether the first plot of the current analysis is on screen. */
+export const isPlotted = signal(false);
+
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (prefersDark.matches ? "dark" : "light");
 const theme = signal(systemTheme());
@@ -22,23 +89,8 @@ prefersDark.addEventListener("change", () => {
   theme.value = systemTheme();
 });
 
-export const tab = signal<Tab>("Incidents");
-export const dialog = signal<"export" | "keys" | undefined>();
-export const offsetMinutes = signal(0);
-export const logFilter = signal<LogFilter>({ least_level: "debug" });
-/** How often the user has asked for more of the open view's lists. */
-export const room = signal(0);
-tab.subscribe(() => {
-  room.value = 0;
-});
-/** Whether the first plot of the current analysis is on screen. */
-export const isPlotted = signal(false);
-
-const opened = signal<{ cluster: number; view: View } | undefined>();
-/** A request's number means nothing in another cluster. */
-export const details = computed(() => (opened.value?.cluster === filter.value.cluster ? opened.value.view : undefined));
-
-export const viewpoint = computed<Viewpoint>(() => ({
+/** What the engine is told with every question. */
+export const viewOptions = computed<ViewOptions>(() => ({
   filter: filter.value,
   clock: { offset_minutes: offsetMinutes.value },
   theme: theme.value,
@@ -46,15 +98,12 @@ export const viewpoint = computed<Viewpoint>(() => ({
 }));
 
 export function showDetails(view: View | undefined): void {
-  opened.value = view && { cluster: filter.value.cluster, view };
+  changeView({ opened: view && { cluster: filter.value.cluster, view } });
 }
 
-export function resetView(cluster: number): void {
+export function startAfresh(home: Filter): void {
   batch(() => {
-    resetFilter(cluster);
-    room.value = 0;
-    showDetails(undefined);
-    logFilter.value = { least_level: "debug" };
+    changeView({ ...FRESH, filter: home });
     isPlotted.value = false;
   });
 }

@@ -1,7 +1,9 @@
 // Zooming and panning are changes to the filter's time, so every view follows them.
+
 import { signal } from "@preact/signals";
 import type { Overview, Span } from "../../wasm/etcdscope.js";
-import { changeFilter, filter } from "./filter.ts";
+import { changeFilter } from "./filter.ts";
+import { filter } from "./view.ts";
 
 /** In microseconds, as all times are. */
 const SHORTEST_SPAN = 2000;

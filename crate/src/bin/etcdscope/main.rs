@@ -11,14 +11,15 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
 use etcdscope::base::printable::printable;
-use etcdscope::base::time::Micros;
-use etcdscope::explain::plain;
-use etcdscope::explain::stand_ins::StandIn;
-use etcdscope::query::Viewpoint;
-use etcdscope::query::explorer::{Explorer, Inquiry};
-use etcdscope::report::{Export, Format};
+use etcdscope::base::time::Instant;
+use etcdscope::diagnosis::verdict::Verdict;
+use etcdscope::report::export::{Export, Format};
+use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
+use etcdscope::views::question::ViewOptions;
+use etcdscope::wording::prose::plain;
+use etcdscope::wording::stand_ins::StandIn;
 use options::Options;
 use reading::Reader;
 
@@ -47,13 +48,14 @@ fn show_key(key: &[StandIn]) {
 
 /// An empty report for a mistyped name would read as an all-clear.
 fn unknown_member(investigation: &Investigation, name: &str) -> Option<String> {
-    let members = || investigation.analysis.clusters.iter().flat_map(|cluster| &cluster.members);
-    if members().next().is_none() || members().any(|member| member.answers_to(name)) {
+    let clusters = || investigation.model.clusters.iter();
+    if clusters().next().is_none() || clusters().any(|cluster| cluster.member_called(name).is_some()) {
         return None;
     }
-    let listed = members().map(|member| {
-        format!("\n  {}{}", printable(&member.shown_name), member.id.map(|id| format!("  {id}")).unwrap_or_default())
-    });
+    let listed =
+        clusters().flat_map(|cluster| cluster.members.iter().zip(cluster.member_names.iter())).map(|(member, name)| {
+            format!("\n  {}{}", printable(name), member.log.id.map(|id| format!("  {id}")).unwrap_or_default())
+        });
     let listed: String = listed.collect::<BTreeSet<_>>().into_iter().collect();
     Some(format!("no member is called '{}'. These logs have:{listed}", printable(name)))
 }
@@ -64,23 +66,25 @@ fn main() -> ExitCode {
 
 fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit {
     let mut investigation = Investigation::default();
-    let keep_text = format == Format::Markdown || narrowing.text.is_some();
-    let mut reader = Reader { investigation: &mut investigation, keep_text, bytes_read: 0, has_failed: false };
+    investigation.keeps_text = format == Format::Markdown || narrowing.text.is_some();
+    let mut reader = Reader { investigation: &mut investigation, bytes_read: 0, has_failed: false };
     files.iter().for_each(|path| reader.read_argument(path));
     reader.clear_progress();
     let has_failed = reader.has_failed;
 
-    let today = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as Micros);
+    let today = SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(Instant::EPOCH, |since| Instant::from_micros(since.as_micros() as i64));
     let analysed = investigation.analyse(today);
     if let Some(complaint) = narrowing.member.as_deref().and_then(|name| unknown_member(&investigation, name)) {
         complain(&complaint);
         return Exit::Trouble;
     }
     if analysed.is_ok() || format == Format::Json {
-        let viewpoint = &Viewpoint { filter: narrowing.into_filter(), ..Viewpoint::default() };
+        let options = &ViewOptions { filter: narrowing.into_filter(), ..ViewOptions::default() };
         let export = Export { format, is_filtered: true, is_one_cluster: false, masks_names: !no_mask };
         let report =
-            Explorer::default().export(&Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint }, &export);
+            Explorer::default().export(&Context { investigation: &investigation, disk: &NoDisk, options }, &export);
         let written = io::stdout().write_all(report.text.as_bytes()).and_then(|()| io::stdout().flush());
         if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
             complain(&format!("the report could not be written: {error}"));
@@ -88,9 +92,8 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
         }
         show_key(&report.key);
     }
-    let worst =
-        investigation.analysis.clusters.iter().map(|cluster| cluster.verdict.severity).max().unwrap_or_default();
-    let is_incomplete = investigation.analysis.unread.is_any();
+    let worst = investigation.diagnosis.verdicts.iter().map(Verdict::severity).max().unwrap_or_default();
+    let is_incomplete = investigation.model.unread.is_any();
     if is_incomplete && analysed.is_ok() && !has_failed && (format == Format::Csv || fail_on.is_some()) {
         complain("some of the input could not be read; --format text says which");
     }

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, ValueEnum};
-use etcdscope::analysis::cause::Severity;
-use etcdscope::base::time::{Micros, Span, YEAR};
-use etcdscope::query::filter::Filter;
-use etcdscope::report::Format;
+use etcdscope::base::ids::ClusterId;
+use etcdscope::base::span::Span;
+use etcdscope::base::time::{Instant, YEAR};
+use etcdscope::diagnosis::harm::Severity;
+use etcdscope::report::export::Format;
+use etcdscope::select::filter::Filter;
 use etcdscope::sources::etcd::call::Verb;
 use etcdscope::syntax::timestamp;
 
@@ -69,10 +71,10 @@ impl From<Threshold> for Severity {
 pub struct Narrowing {
     /// From this time, such as 2026-01-31T16:00:00Z
     #[arg(long, value_parser = instant, value_name = "TIME")]
-    from: Option<Micros>,
+    from: Option<Instant>,
     /// Up to this time
     #[arg(long, value_parser = instant, value_name = "TIME")]
-    to: Option<Micros>,
+    to: Option<Instant>,
     /// A member's name or id
     #[arg(long)]
     pub member: Option<String>,
@@ -99,17 +101,29 @@ pub struct Narrowing {
     pub text: Option<String>,
 }
 
-fn instant(text: &str) -> Result<Micros, &'static str> {
+fn instant(text: &str) -> Result<Instant, &'static str> {
     timestamp::leading_date_time(text)
         .filter(|(_, rest)| rest.is_empty())
-        .map(|(stamp, _)| stamp.micros)
+        .map(|(stamp, _)| stamp.instant)
         .ok_or("write it as 2026-01-31T16:00:00Z")
 }
 
 impl Narrowing {
     pub fn into_filter(self) -> Filter {
         let Self { from, to, member, operation, resource, namespace, key, client, min_ms, text } = self;
-        let time = from.or(to).map(|_| Span::new(from.unwrap_or(0), to.unwrap_or(250 * YEAR)));
-        Filter { cluster: 0, time, member, operation, resource, namespace, key, client, min_ms, text }
+        let time =
+            from.or(to).map(|_| Span::new(from.unwrap_or(Instant::EPOCH), to.unwrap_or(Instant::EPOCH + 250 * YEAR)));
+        Filter {
+            cluster: ClusterId::default(),
+            time,
+            member,
+            operation,
+            resource,
+            namespace,
+            key,
+            client,
+            min_ms,
+            text,
+        }
     }
 }

@@ -14,7 +14,6 @@ const PROGRESS_EVERY_BYTES: u64 = 32 << 20;
 
 pub struct Reader<'a> {
     pub investigation: &'a mut Investigation,
-    pub keep_text: bool,
     pub bytes_read: u64,
     /// Some path could not be opened.
     pub has_failed: bool,
@@ -24,7 +23,7 @@ impl Reader<'_> {
     pub fn read_argument(&mut self, path: &Path) {
         if path == Path::new("-") {
             let mut pipe = Progress { inner: io::stdin().lock(), total: &mut self.bytes_read };
-            return self.investigation.read::<File>("standard input", Input::Pipe(&mut pipe), self.keep_text);
+            return self.investigation.read::<File>("standard input", Input::Pipe(&mut pipe));
         }
         // /var/log/containers is all links.
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
@@ -57,7 +56,7 @@ impl Reader<'_> {
     fn read_file(&mut self, path: &Path) -> io::Result<()> {
         let mut file = Progress { inner: File::open(path)?, total: &mut self.bytes_read };
         let input = if file.inner.metadata()?.is_file() { Input::Seekable(file) } else { Input::Pipe(&mut file) };
-        self.investigation.read(&path.to_string_lossy(), input, self.keep_text);
+        self.investigation.read(&path.to_string_lossy(), input);
         Ok(())
     }
 

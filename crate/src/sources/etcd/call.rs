@@ -16,6 +16,8 @@ pub enum Method {
     Auth,
     Alarm,
     Defragment,
+    /// Lock and Campaign, which wait until another client lets go.
+    Acquire,
     #[default]
     Other,
 }
@@ -86,7 +88,7 @@ impl Method {
     /// The verb when nothing but the method is known.
     pub fn verb(self) -> Verb {
         use Verb::*;
-        [Get, Put, Delete, Txn, Compact, LeaseGrant, LeaseRevoke, Auth, Alarm, Defragment, Other][self as usize]
+        [Get, Put, Delete, Txn, Compact, LeaseGrant, LeaseRevoke, Auth, Alarm, Defragment, Other, Other][self as usize]
     }
 }
 

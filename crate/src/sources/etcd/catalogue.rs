@@ -9,7 +9,7 @@ use super::event::{Alarm, DatabaseSize, Event, PeerState, SnapshotJob};
 use super::pattern::{Pattern, Values};
 use super::settings;
 use crate::base::ids::EtcdId;
-use crate::base::time::{MILLISECOND, SECOND};
+use crate::base::time::MILLISECOND;
 use crate::syntax::digits::leading_number;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::substring::split_at_first;
@@ -54,14 +54,10 @@ pub const MESSAGES: &[Message] = &[
             Some(LateHeartbeat { gap: allowed.unwrap_or(200 * MILLISECOND) + it.duration("exceeded-duration")? })
         },
     ),
-    message("read_state_timeout", &["timed out sending read state"], |_| Some(RaftBlocked { lasted: SECOND })),
+    message("read_state_timeout", &["timed out sending read state"], |_| Some(RaftBlocked)),
     // etcdserver/v3_server.go
-    message("read_index_retry", &["waiting for ReadIndex response took too long"], |_| {
-        Some(RaftBlocked { lasted: 500 * MILLISECOND })
-    }),
-    message("read_index_timeout", &["timed out waiting for read index response"], |it| {
-        Some(RaftBlocked { lasted: it.duration("timeout").unwrap_or(7 * SECOND) })
-    }),
+    message("read_index_retry", &["waiting for ReadIndex response took too long"], |_| Some(RaftBlocked)),
+    message("read_index_timeout", &["timed out waiting for read index response"], |_| Some(RaftBlocked)),
     message("read_index_out_of_date", &["ignored out-of-date read index response"], |_| Some(Noted)),
     message("read_index_resent", &["first commit in current term"], |_| Some(Noted)),
     // etcdserver/apply.go, server.go
@@ -136,7 +132,7 @@ pub const MESSAGES: &[Message] = &[
                 Some(peer) if !it.message.contains("receiving") => {
                     Some(Peer { peer, state: if is_connected { PeerState::Congested } else { PeerState::Silent } })
                 }
-                _ => Some(RaftBlocked { lasted: 0 }),
+                _ => Some(RaftBlocked),
             }
         },
     ),
@@ -201,7 +197,7 @@ pub const MESSAGES: &[Message] = &[
     message("vote_ignored", &["{local-member-id} [logterm: {state}] ignored {kind} from {from-id} "], |it| {
         Some(VoteIgnored { from: it.id("from-id")? })
     }),
-    message("no_leader", &["{local-member-id} no leader at term"], |_| Some(RaftBlocked { lasted: 0 })),
+    message("no_leader", &["{local-member-id} no leader at term"], |_| Some(RaftBlocked)),
     message(
         "leadership_transfer",
         &[
@@ -220,7 +216,7 @@ pub const MESSAGES: &[Message] = &[
             "{local-member-id} A tick missed to fire",
             "{local-member-id} (leader {is}) A tick missed to fire",
         ],
-        |_| Some(RaftBlocked { lasted: 13 * SECOND }),
+        |_| Some(RaftBlocked),
     ),
     message("voters", &["{local-member-id} switched to configuration voters=({voters})"], voters),
     message("voters", &["newRaft {local-member-id} [peers: [{voters}]"], |it| {
@@ -243,9 +239,11 @@ pub const MESSAGES: &[Message] = &[
             "serving /health false due to an alarm",
             "/health error due to {alarm}",
         ],
-        |it| Some(alarm(it, true)),
+        |it| Some(alarm(it).map_or(Noted, |kind| Event::Alarm { kind, is_raised: true })),
     ),
-    message("alarm_disarmed", &["alarm disarmed {alarm}", "alarm disarmed"], |it| Some(alarm(it, false))),
+    message("alarm_disarmed", &["alarm disarmed {alarm}", "alarm disarmed"], |it| {
+        Some(alarm(it).map_or(Noted, |kind| Event::Alarm { kind, is_raised: false }))
+    }),
     message(
         "hash_mismatch",
         &[
@@ -315,10 +313,13 @@ pub const MESSAGES: &[Message] = &[
     // etcdserver/raft.go, server.go, backend.go; embed/serve.go; pkg/osutil/interrupt_unix.go
     message(
         "member_started",
+        &["starting local member", "starting member {local-member-id} in cluster {cluster-id}"],
+        |_| Some(Founded),
+    ),
+    message(
+        "member_started",
         &[
-            "starting local member",
             "restarting local member",
-            "starting member {local-member-id} in cluster {cluster-id}",
             "restarting member {local-member-id} in cluster {cluster-id}",
             "opened backend db",
         ],
@@ -329,9 +330,7 @@ pub const MESSAGES: &[Message] = &[
         &["ready to serve client requests", "published local member", "published {attributes} to cluster {cluster-id}"],
         |_| Some(Ready),
     ),
-    message("publish_failed", &["failed to publish local member", "publish error"], |_| {
-        Some(RaftBlocked { lasted: 7 * SECOND })
-    }),
+    message("publish_failed", &["failed to publish local member", "publish error"], |_| Some(RaftBlocked)),
     message(
         "stopping",
         &[
@@ -392,12 +391,12 @@ fn peer_lost(values: &Values) -> Option<Event> {
     Some(Peer { peer, state: if is_gone { PeerState::Gone } else { PeerState::Silent } })
 }
 
-fn alarm(values: &Values, is_raised: bool) -> Event {
-    match values.text("alarm").unwrap_or_default() {
-        text if text.contains("NOSPACE") => Event::Alarm { kind: Alarm::NoSpace, is_raised },
-        text if text.contains("CORRUPT") => Event::Alarm { kind: Alarm::Corrupt, is_raised },
-        _ => Noted,
-    }
+fn alarm(values: &Values) -> Option<Alarm> {
+    let text = values.text("alarm")?;
+    [("NOSPACE", Alarm::NoSpace), ("CORRUPT", Alarm::Corrupt)]
+        .into_iter()
+        .find(|(name, _)| text.contains(name))
+        .map(|(_, kind)| kind)
 }
 
 /// A message that the catalogue knows.

@@ -4,35 +4,33 @@ use serde::{Deserialize, Serialize};
 
 use super::call::Outcome;
 use crate::base::ids::EtcdId;
-use crate::base::time::Micros;
+use crate::base::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// Counted, but it says nothing about the cause of latency.
     Noted,
     SlowSync {
-        took: Micros,
+        took: Duration,
     },
     /// The time between two heartbeats for one peer.
     LateHeartbeat {
-        gap: Micros,
+        gap: Duration,
     },
-    /// Reads were stuck for this long, or raft itself was.
-    RaftBlocked {
-        lasted: Micros,
-    },
+    /// Reads were stuck, or raft itself was. The line names a timeout, which is no measure of how long.
+    RaftBlocked,
     RequestFailed(Outcome),
     WalSegment,
     CompactionStarted {
         revision: u64,
     },
     CompactionFinished {
-        took: Micros,
+        took: Duration,
         size: Option<DatabaseSize>,
     },
     DefragStarted,
     DefragFinished {
-        took: Option<Micros>,
+        took: Option<Duration>,
         size: Option<DatabaseSize>,
     },
     SnapshotStarted(SnapshotJob),
@@ -43,7 +41,7 @@ pub enum Event {
     },
     ClockDrift {
         peer: EtcdId,
-        drift: Micros,
+        drift: Duration,
     },
     /// The local member stopped hearing from a leader and asks for votes.
     Campaign,
@@ -82,9 +80,24 @@ pub enum Event {
     Settings(Box<[(String, String)]>),
     /// A new process, with the settings that the same record gives.
     Started(Box<[(String, String)]>),
+    /// It joined a new cluster, with an empty data directory.
+    Founded,
     Ready,
     Stopping,
     Crashed,
+}
+
+impl Event {
+    /// The duration that its line reports, if it reports one.
+    pub fn duration(&self) -> Option<Duration> {
+        match *self {
+            Self::SlowSync { took } | Self::CompactionFinished { took, .. } => Some(took),
+            Self::LateHeartbeat { gap } => Some(gap),
+            Self::DefragFinished { took, .. } => took,
+            Self::ClockDrift { drift, .. } => Some(drift),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,7 +125,7 @@ pub enum PeerState {
     Congested,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Alarm {
     NoSpace,
     Corrupt,

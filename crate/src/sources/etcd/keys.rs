@@ -58,6 +58,13 @@ pub fn subject(key: &str) -> Subject<'_> {
     Subject { resource: resource.into(), stored: Some(Stored { root, resource: stored }), namespace, name }
 }
 
+/// Whether a key is a lease by which Kubernetes' controllers elect a leader. A node's and an API server's elect nobody.
+pub fn is_election_lease(key: &str) -> bool {
+    let Subject { resource, namespace, name, .. } = subject(key);
+    let is_identity = name.trim_start_matches("kube-").starts_with("apiserver-");
+    resource == "leases" && !matches!(namespace, "" | "kube-node-lease") && !name.is_empty() && !is_identity
+}
+
 /// Up to two directories: Patroni's `/service/<cluster>/`, APISIX's `/apisix/routes/`, Milvus's `by-dev/meta/`.
 fn by_prefix(key: &str) -> Subject<'_> {
     let last_slash = key.match_indices('/').filter(|(at, _)| *at > 0).take(2).last();

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::call::{Method, Outcome, Verb};
-use super::timing::Stats;
-use super::timing::Timing;
+use super::timing::{Stats, Timing};
 use super::unreadable::Unreadable;
+use crate::base::time::Duration;
 use crate::syntax::digits::leading_number;
 use crate::syntax::entry::{Encoding, Entry};
 use crate::syntax::json_value::{Fields, Value};
@@ -68,7 +68,7 @@ pub fn read<'a>(
         Timer::Trace(method) => required(trace(method, entry.fields, scratch, timing))?,
         Timer::ReadLoop => required(interval(entry.fields, timing))?,
     }
-    if timing.duration < 0 { Err(Unreadable::Damaged) } else { Ok(()) }
+    if timing.duration < Duration::ZERO { Err(Unreadable::Damaged) } else { Ok(()) }
 }
 
 fn required<T>(value: Option<T>) -> Result<T, Unreadable> {
@@ -80,8 +80,9 @@ fn slow_apply<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timi
     timing.threshold = fields.get("expected-duration").and_then(Value::duration);
     timing.outcome = fields.get("error").map_or(Outcome::Done, |error| Outcome::from_error(&error.text()));
     let request = required(fields.get("request"))?.text_but_for_quotes(scratch);
-    let is_read = fields.get("prefix").map_or(request.starts_with("key:"), |prefix| prefix.raw.starts_with("\"read"));
-    timing.describe_applied(is_read, request, &fields.get("response").map(Value::text).unwrap_or_default())
+    let assumed = if request.starts_with("key:") { "read-only range " } else { "" };
+    let prefix = fields.get("prefix").map_or(assumed.into(), Value::text);
+    timing.describe_applied(&prefix, request, &fields.get("response").map(Value::text).unwrap_or_default())
 }
 
 /// The parts of `[read-only range ]request "…" with result "…" took too long (…) to execute`, still escaped.
@@ -112,12 +113,12 @@ fn slow_apply_text<'a>(message: &'a str, scratch: &'a mut String, timing: &mut T
     timing.duration = required(duration::parse(text.took))?;
     timing.outcome = text.response.strip_prefix("error:").map_or(Outcome::Done, Outcome::from_error);
     *scratch = quoting::unescape(text.request).into_owned();
-    timing.describe_applied(!text.prefix.is_empty(), scratch, &quoting::unescape(text.response))
+    timing.describe_applied(text.prefix, scratch, &quoting::unescape(text.response))
 }
 
 fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Result<(), Unreadable> {
     timing.duration = required(fields.get("time spent").and_then(Value::duration))?;
-    timing.start = Some(required(fields.get("start time").and_then(Value::stamp))?.micros);
+    timing.start = Some(required(fields.get("start time").and_then(Value::stamp))?.instant);
     let full_method = required(fields.get("response type"))?.text();
     let number = |name| fields.get(name).and_then(Value::number);
     timing.describe_answered(Stats {
@@ -133,7 +134,7 @@ fn request_stats<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut T
 #[inline(always)]
 fn interval(fields: Fields, timing: &mut Timing) -> Option<()> {
     timing.duration = fields.get("duration")?.duration()?;
-    timing.start = Some(fields.get("start")?.stamp()?.micros);
+    timing.start = Some(fields.get("start")?.stamp()?.instant);
     Some(())
 }
 

@@ -6,16 +6,15 @@
 use super::call::Outcome;
 use super::latency;
 use super::latency::Timer;
-use super::timing::Stats;
-use super::timing::Timing;
-use crate::base::time::Micros;
+use super::timing::{Stats, Timing};
+use crate::base::time::{Duration, Instant};
 use crate::syntax::entry::Level;
 use crate::syntax::scan::Cursor;
 use crate::syntax::timestamp::MinuteCache;
 
 pub struct Heading {
     pub level: Level,
-    pub time: Micros,
+    pub time: Instant,
     pub timer: Timer,
     /// The message holds the trace's number, as it does before 3.7.
     pub is_numbered: bool,
@@ -43,7 +42,12 @@ pub fn read<'a>(line: &'a str, minutes: &mut MinuteCache, timing: &mut Timing<'a
     } else {
         slow_apply(line.skip(r#"apply request took too long""#)?, timing).map(|()| Timer::Apply)?
     };
-    (line.skip("}")?.is_at_end() && timing.duration >= 0).then_some(Heading { level, time, timer, is_numbered })
+    (line.skip("}")?.is_at_end() && timing.duration >= Duration::ZERO).then_some(Heading {
+        level,
+        time,
+        timer,
+        is_numbered,
+    })
 }
 
 fn trace<'a>(line: &mut Cursor<'a>, timer: Timer, minutes: &mut MinuteCache, timing: &mut Timing<'a>) -> Option<()> {
@@ -91,5 +95,5 @@ fn slow_apply<'a>(line: &mut Cursor<'a>, timing: &mut Timing<'a>) -> Option<()> 
     if line.skip(r#","error":"#).is_some() {
         timing.outcome = Outcome::from_error(line.plain_string()?);
     }
-    timing.describe_applied(prefix.starts_with("read"), request, response).ok()
+    timing.describe_applied(prefix, request, response).ok()
 }

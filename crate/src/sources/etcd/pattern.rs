@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::quantity::is_quantity;
 use crate::base::ids::EtcdId;
-use crate::base::time::Micros;
+use crate::base::time::Duration;
 use crate::syntax::digits::leading_number;
 use crate::syntax::duration;
 use crate::syntax::json_value::Fields;
@@ -71,10 +71,10 @@ impl<'a> Values<'a> {
         captured.or_else(|| self.fields.get(name).map(|value| value.text()))
     }
 
-    pub fn duration(&self, name: &str) -> Option<Micros> {
+    pub fn duration(&self, name: &str) -> Option<Duration> {
         let duration =
             self.fields.get(name).map_or_else(|| duration::parse(&self.text(name)?), |value| value.duration());
-        duration.map(Micros::abs)
+        duration.map(Duration::abs)
     }
 
     pub fn number(&self, name: &str) -> Option<u64> {

@@ -77,6 +77,14 @@ pub struct RequestText<'a> {
 }
 
 /// `method` is what to assume if the text has no wrapper that names one.
+///
+/// ```
+/// use etcdscope::sources::etcd::call::{Method, Verb};
+/// use etcdscope::sources::etcd::request_text;
+///
+/// let request = request_text::parse(r#"key:"/pods/" range_end:"/pods0" limit:500 "#, Method::Range).unwrap();
+/// assert_eq!((request.verb, request.key, request.limit), (Verb::List, "/pods/", 500));
+/// ```
 pub fn parse(text: &str, method: Method) -> Result<RequestText<'_>, Unreadable> {
     let mut request = RequestText { method, ..Default::default() };
     let (mut depth, mut in_failure, mut counts_only, mut is_v2) = (0, false, false, false);

@@ -27,6 +27,18 @@ impl Phase {
     }
 }
 
+/// How much of its own work could have made a request slow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// None: it touched little data, so it only waited.
+    Small,
+    /// It read or wrote much data.
+    Values,
+    /// It also walked so much of the key index that its time there was no wait.
+    Walk,
+}
+
+/// What time in one step can be.
 pub struct StepKind {
     pub name: &'static str,
     /// The phase in a request that touches little data.
@@ -34,6 +46,33 @@ pub struct StepKind {
     pub if_large: Phase,
     pub meaning: &'static str,
 }
+
+impl StepKind {
+    /// Whether it opens a transaction and then walks the index, and so is either a wait or work.
+    pub fn is_index_walk(&self) -> bool {
+        (self.if_small, self.if_large) == (Backend, Work)
+    }
+
+    /// Whether it reads values from the mapped database file, where a page fault waits for the disk.
+    pub fn reads_pages(&self) -> bool {
+        self.name == PAGE_READ
+    }
+
+    /// Whether it waits for the background work that its own request started.
+    pub fn waits_for_own_job(&self) -> bool {
+        self.name == OWN_JOB
+    }
+
+    /// What time in this step was, for a request of this effort.
+    #[inline]
+    pub fn phase(&self, effort: Effort) -> Phase {
+        let needed = if self.is_index_walk() { Effort::Walk } else { Effort::Values };
+        if effort >= needed { self.if_large } else { self.if_small }
+    }
+}
+
+const PAGE_READ: &str = "range keys from bolt db";
+const OWN_JOB: &str = "physically apply compaction";
 
 const fn step(name: &'static str, if_small: Phase, if_large: Phase, meaning: &'static str) -> StepKind {
     StepKind { name, if_small, if_large, meaning }
@@ -84,7 +123,7 @@ pub const STEPS: [StepKind; 22] = [
     step("count revisions from in-memory index tree", Backend, Work, INDEX_WALK),
     step("keys only range from in-memory index tree", Backend, Work, INDEX_WALK),
     step(
-        "range keys from bolt db",
+        PAGE_READ,
         Paused,
         Work,
         "Fetches and decodes each value. Long for many or large values; for a few, page faults or a process that was not running.",
@@ -115,7 +154,7 @@ pub const STEPS: [StepKind; 22] = [
         "Waits for running reads, then forces a backend commit.",
     ),
     step("schedule compaction", Work, Work, "Queues the background work of a compaction."),
-    step("physically apply compaction", Work, Work, COMPACTING),
+    step(OWN_JOB, Work, Work, COMPACTING),
     step("another step", Work, Work, "A step that etcdscope does not know. Its name is in the raw line."),
 ];
 
@@ -124,7 +163,7 @@ pub const LAST_RAFT_WAIT: u8 = 1;
 /// The index in [`STEPS`] of the step whose name `text` begins with.
 pub fn kind_at_start(text: &str) -> u8 {
     // 3.6 misspells this one.
-    let text = if text.starts_with("physically toApply") { "physically apply compaction" } else { text };
+    let text = if text.starts_with("physically toApply") { OWN_JOB } else { text };
     let first = text.as_bytes().first();
     let known = STEPS.iter().position(|step| step.name.as_bytes().first() == first && begins_with(text, step.name));
     known.unwrap_or(STEPS.len() - 1) as u8

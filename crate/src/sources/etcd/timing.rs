@@ -8,7 +8,7 @@ use super::call::{Method, Outcome, Verb};
 use super::request_text::RequestText;
 use super::unreadable::Unreadable;
 use super::{request_text, step};
-use crate::base::time::Micros;
+use crate::base::time::{Duration, Instant};
 use crate::syntax::digits::leading_number;
 use crate::syntax::substring::split_at_first;
 use crate::syntax::{duration, quoting};
@@ -16,10 +16,10 @@ use crate::syntax::{duration, quoting};
 /// What one record says.
 #[derive(Debug, Default)]
 pub struct Timing<'a> {
-    pub duration: Micros,
+    pub duration: Duration,
     /// Absent if the interval ends at the record's own time.
-    pub start: Option<Micros>,
-    pub threshold: Option<Micros>,
+    pub start: Option<Instant>,
+    pub threshold: Option<Duration>,
     pub method: Method,
     pub verb: Verb,
     pub outcome: Outcome,
@@ -32,8 +32,17 @@ pub struct Timing<'a> {
     pub keys: u64,
     pub limit: u64,
     pub revision: u64,
-    /// An index in [`step::STEPS`], and the step's duration.
-    pub steps: SmallVec<[(u8, Micros); 6]>,
+    /// Those of a trace.
+    pub steps: SmallVec<[TimedStep; 6]>,
+}
+
+/// One step of a trace.
+#[derive(Debug)]
+pub struct TimedStep {
+    /// An index in [`step::STEPS`].
+    pub kind: u8,
+    /// From the end of the step before.
+    pub length: Duration,
 }
 
 /// The values of `request stats`. Methods that are not measured have no numbers.
@@ -55,12 +64,14 @@ impl<'a> Timing<'a> {
         self.caller = quoting::unescape(request.user);
     }
 
+    /// `prefix` is the field of that name, which marks a read.
     pub(super) fn describe_applied(
         &mut self,
-        is_read: bool,
+        prefix: &str,
         request: &'a str,
         response: &str,
     ) -> Result<(), Unreadable> {
+        let is_read = prefix.starts_with("read");
         self.describe(request_text::parse(request, if is_read { Method::Range } else { Method::Other })?);
         if is_read && self.method == Method::Txn {
             self.verb = Verb::ReadTxn;
@@ -94,8 +105,8 @@ impl<'a> Timing<'a> {
     pub(super) fn add_step(&mut self, step: &str) -> Option<()> {
         let name = step.get(memchr::memchr(b'\'', step.as_bytes())? + 1..)?;
         let (before, took) = name.split_at_checked(memchr::memrchr(b' ', name.as_bytes())?)?;
-        let (micros, ")") = duration::leading(took.get(1..)?)? else { return None };
-        self.steps.push((step::kind_at_start(name), micros.max(0)));
+        let (length, ")") = duration::leading(took.get(1..)?)? else { return None };
+        self.steps.push(TimedStep { kind: step::kind_at_start(name), length: length.max(Duration::ZERO) });
         // A transaction names its key only in the steps of the puts and ranges inside it.
         if before.ends_with("; } (duration:") && self.key.is_empty() {
             let key =
@@ -157,6 +168,7 @@ fn method_of_rpc(full_method: &str) -> Method {
         "LeaseRevoke" => Method::LeaseRevoke,
         "Alarm" => Method::Alarm,
         "Defragment" => Method::Defragment,
+        "Lock" | "Campaign" => Method::Acquire,
         _ if full_method.contains(".Auth/") => Method::Auth,
         _ => Method::Other,
     }

@@ -1,0 +1,58 @@
+//! Instants as people read them.
+
+use jiff::{Timestamp, civil::DateTime, tz::Offset};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::span::Span;
+use super::time::{Duration, Instant, SECOND};
+
+/// The calendar date and time of an instant, in UTC.
+pub fn civil(instant: Instant) -> DateTime {
+    Offset::UTC.to_datetime(Timestamp::from_microsecond(instant.as_micros()).unwrap_or_default())
+}
+
+/// The inverse of [`civil`].
+pub fn from_civil(civil: DateTime) -> Option<Instant> {
+    Offset::UTC.to_timestamp(civil).ok().map(|timestamp| Instant::from_micros(timestamp.as_microsecond()))
+}
+
+pub fn rfc3339(instant: Instant) -> String {
+    format!("{:.6}Z", civil(instant))
+}
+
+/// Writes instants at a fixed offset from UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Clock {
+    pub offset_minutes: i32,
+}
+
+impl Clock {
+    pub fn offset(self) -> Duration {
+        Duration::minutes(self.offset_minutes.into())
+    }
+
+    pub fn format(self, instant: Instant, pattern: &str) -> String {
+        civil(instant + self.offset()).strftime(pattern).to_string()
+    }
+
+    pub fn seconds(self, instant: Instant) -> String {
+        self.format(instant, "%Y-%m-%d %H:%M:%S")
+    }
+
+    pub fn millis(self, instant: Instant) -> String {
+        self.format(instant, "%Y-%m-%d %H:%M:%S%.3f")
+    }
+
+    pub fn span(self, span: Span) -> String {
+        let time = if span.length() < 10 * SECOND { "%H:%M:%S%.3f" } else { "%H:%M:%S" };
+        let [first_day, last_day] = [span.start, span.end].map(|at| self.format(at, "%Y-%m-%d "));
+        let last_day = if first_day == last_day { "" } else { &last_day };
+        format!("{first_day}{} to {last_day}{}", self.format(span.start, time), self.format(span.end, time))
+    }
+
+    pub fn zone(self) -> String {
+        let (sign, minutes) = (if self.offset_minutes < 0 { '-' } else { '+' }, self.offset_minutes.unsigned_abs());
+        if minutes == 0 { "UTC".into() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }
+    }
+}

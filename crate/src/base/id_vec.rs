@@ -1,0 +1,125 @@
+//! A vector that is indexed by one type of id.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::ops::{Index, IndexMut};
+
+use super::ids::RowId;
+
+/// Rows of `T`, each known by an `I`.
+#[derive(Clone, Debug)]
+pub struct IdVec<I, T> {
+    rows: Vec<T>,
+    id: PhantomData<I>,
+}
+
+/// Consecutive rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct IdRange<I> {
+    /// The first row.
+    pub start: I,
+    /// The row after the last.
+    pub end: I,
+}
+
+impl<I: RowId> IdRange<I> {
+    /// The rows at these positions.
+    pub fn at(positions: Range<usize>) -> Self {
+        Self { start: I::at(positions.start), end: I::at(positions.end) }
+    }
+
+    /// The inverse of [`Self::at`].
+    pub fn positions(self) -> Range<usize> {
+        self.start.position()..self.end.position()
+    }
+
+    /// Each row's id, in order.
+    pub fn ids(self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
+        self.positions().map(I::at)
+    }
+
+    /// How many rows it holds.
+    pub fn count(self) -> usize {
+        self.positions().len()
+    }
+}
+
+impl<I: RowId, T> IdVec<I, T> {
+    /// Appends a row.
+    pub fn push(&mut self, row: T) -> I {
+        self.rows.push(row);
+        I::at(self.rows.len() - 1)
+    }
+
+    /// `None` for an id that came from outside and names no row.
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.rows.get(id.position())
+    }
+
+    /// How many rows there are.
+    pub fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The rows, in order.
+    pub fn rows(&self) -> &[T] {
+        &self.rows
+    }
+
+    /// The rows, in order.
+    pub fn iter(&self) -> std::slice::Iter<'_, T> {
+        self.rows.iter()
+    }
+
+    /// Every id, in order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone + use<I, T> {
+        (0..self.rows.len()).map(I::at)
+    }
+
+    /// Each row with its id.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + Clone {
+        self.ids().zip(&self.rows)
+    }
+}
+
+impl<I, T> Default for IdVec<I, T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<I, T> From<Vec<T>> for IdVec<I, T> {
+    fn from(rows: Vec<T>) -> Self {
+        Self { rows, id: PhantomData }
+    }
+}
+
+impl<I, T> FromIterator<T> for IdVec<I, T> {
+    fn from_iter<R: IntoIterator<Item = T>>(rows: R) -> Self {
+        Vec::from_iter(rows).into()
+    }
+}
+
+impl<I: RowId, T> Index<I> for IdVec<I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: I) -> &T {
+        &self.rows[id.position()]
+    }
+}
+
+impl<I: RowId, T> IndexMut<I> for IdVec<I, T> {
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.rows[id.position()]
+    }
+}
+
+impl<I: RowId, T> Index<IdRange<I>> for IdVec<I, T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, range: IdRange<I>) -> &[T] {
+        &self.rows[range.positions()]
+    }
+}

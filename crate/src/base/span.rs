@@ -1,0 +1,78 @@
+//! Intervals of time.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::time::{Duration, Instant};
+use super::turns::InTurns;
+
+/// A closed interval of time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+pub struct Span {
+    #[tsify(type = "number")]
+    pub start: Instant,
+    #[tsify(type = "number")]
+    pub end: Instant,
+}
+
+impl Span {
+    /// All of time.
+    pub const ALWAYS: Self = Self { start: Instant::MIN, end: Instant::MAX };
+    pub fn new(start: Instant, end: Instant) -> Self {
+        Self { start, end: end.max(start) }
+    }
+
+    pub fn at(instant: Instant) -> Self {
+        Self::new(instant, instant)
+    }
+
+    pub fn length(self) -> Duration {
+        self.end - self.start
+    }
+
+    pub fn contains(self, instant: Instant) -> bool {
+        (self.start..=self.end).contains(&instant)
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+
+    pub fn overlap(self, other: Self) -> Duration {
+        (self.end.min(other.end) - self.start.max(other.start)).max(Duration::ZERO)
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
+    }
+
+    pub fn widened(self, margin: Duration) -> Self {
+        Self::new(self.start - margin, self.end + margin)
+    }
+
+    /// Merges spans that are at most `gap` apart. They must come ordered by start.
+    pub fn merge(spans: impl IntoIterator<Item = Self>, gap: Duration) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::new();
+        spans.into_iter().for_each_in_turns(|span| match merged.last_mut() {
+            Some(last) if span.start <= last.end + gap => *last = last.hull(span),
+            _ => merged.push(span),
+        });
+        merged
+    }
+
+    /// The time that any of these spans covers. They must come ordered by start.
+    pub fn covered(spans: impl IntoIterator<Item = Self>) -> Duration {
+        let (mut total, mut until) = (Duration::ZERO, Instant::MIN);
+        spans.into_iter().for_each_in_turns(|span| {
+            total += Self::new(span.start.max(until), span.end).length();
+            until = until.max(span.end);
+        });
+        total
+    }
+
+    /// Those of `items` that touch this span. Their spans must be ordered and must not nest.
+    pub fn among<T>(self, items: &[T], span_of: impl Fn(&T) -> Self) -> &[T] {
+        let rest = &items[items.partition_point(|item| span_of(item).end < self.start)..];
+        &rest[..rest.partition_point(|item| span_of(item).start <= self.end)]
+    }
+}

@@ -1,0 +1,81 @@
+//! What a cause's file is made of: how each fact bears on it, what would settle it, and the remedy.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::chance::Odds;
+use super::fact::Observation;
+
+/// How much a fact counts. These are a few coarse steps, set by judgement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// It fits, as it fits other causes.
+    Slight = 1,
+    /// It is more usual with this cause than with others.
+    Fair = 2,
+    /// It is rare with any other cause.
+    Strong = 4,
+}
+
+/// How one fact bears on one cause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bearing {
+    /// A line says that this was the cause, and it accounts for most of the harm.
+    States,
+    /// It speaks for it.
+    For(Weight),
+    /// It says nothing of it.
+    Silent,
+    /// It speaks against it.
+    Against(Weight),
+    /// The cause could not have produced it.
+    Excludes,
+}
+
+impl Bearing {
+    /// What it adds to a cause's score.
+    pub fn points(self) -> i32 {
+        match self {
+            Self::States => 12,
+            Self::For(weight) => weight as i32,
+            Self::Silent => 0,
+            Self::Against(weight) => -(weight as i32),
+            Self::Excludes => -6,
+        }
+    }
+}
+
+impl Weight {
+    /// Fair if chance is an unlikely explanation, and strong if it is none.
+    pub fn by(odds: Odds) -> Self {
+        if odds == Odds::Clear { Self::Strong } else { Self::Fair }
+    }
+
+    /// One step less than [`Self::by`].
+    pub fn lightly_by(odds: Odds) -> Self {
+        if odds == Odds::Clear { Self::Fair } else { Self::Slight }
+    }
+}
+
+/// A command that confirms a cause. It is fixed text: nothing from a log is ever put into one.
+#[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
+pub struct Check {
+    /// To be run as it stands.
+    pub command: &'static str,
+    /// Where to run it, and what a healthy result is.
+    pub limit: &'static str,
+}
+
+/// All that is particular to one cause.
+pub struct Definition {
+    /// For tables and legends.
+    pub label: &'static str,
+    /// For sentences.
+    pub phrase: &'static str,
+    /// How each fact bears on it.
+    pub bearing: fn(&Observation) -> Bearing,
+    /// What would settle it. The first tells it from other causes.
+    pub checks: &'static [Check],
+    /// What to do about it.
+    pub remedy: &'static str,
+}

@@ -1,0 +1,36 @@
+//! Clocks that differ. Raft counts ticks, so this slows nothing.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
+use crate::diagnosis::fact::{Observation, Stated};
+
+use Bearing::{For, Silent, States};
+use Weight::Fair;
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "clock drift",
+    phrase: "clocks that differ",
+    bearing,
+    checks: &[Check { command: "chronyc tracking", limit: "On each host, the offset should be well under 1 s." }],
+    remedy: "Synchronise the hosts' clocks. Drift does not slow etcd, but it shifts the members' logs against each other.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Stated(fact) => match fact {
+            // Real drift is steady. A round or two can be delayed replies.
+            Stated::Drift { rounds: 3.., .. } => States,
+            Stated::Drift { .. } => For(Fair),
+            Stated::Alarm { .. } | Stated::Outage { .. } | Stated::Defrag { .. } => Silent,
+        },
+        Observation::RaftLoop(_)
+        | Observation::Peers(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Maintenance(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_)
+        | Observation::Waiting(_) => Silent,
+    }
+}

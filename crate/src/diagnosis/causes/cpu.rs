@@ -1,0 +1,82 @@
+//! A process that was not running: throttled, starved by its neighbours, swapped out, or in a paused virtual machine.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
+use crate::diagnosis::chance::Odds;
+use crate::diagnosis::checks::{CPU_PRESSURE, THROTTLING, WAL_SYNC};
+use crate::diagnosis::fact::{
+    Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Work,
+};
+use crate::sources::etcd::event::SnapshotJob;
+
+use Bearing::{Against, Excludes, For, Silent};
+use Weight::{Fair, Slight, Strong};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "CPU",
+    phrase: "a starved CPU",
+    bearing,
+    checks: &[
+        THROTTLING,
+        CPU_PRESSURE,
+        Check {
+            command: "avg by (instance) (rate(node_cpu_seconds_total{mode=\"steal\"}[5m]))",
+            limit: "In Prometheus. Steal time should be near zero.",
+        },
+        WAL_SYNC,
+    ],
+    remedy: "Remove etcd's CPU limit and reserve two to four cores for it. Move busy neighbours away, turn swap off, and avoid snapshots or live migration of its virtual machine.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::RaftLoop(fact) => match fact {
+            RaftLoop::LateHeartbeats(_) => For(Fair),
+            // A pause during a sync is timed as part of it.
+            RaftLoop::SlowSyncs { .. } => Silent,
+            RaftLoop::HeartbeatsOnTime { .. } => Against(Fair),
+        },
+        Observation::Peers(fact) => match fact {
+            Peers::SilentLeader { is_conclusive: true, .. } | Peers::Unreachable { own_log: OwnLog::Silent, .. } => {
+                For(Strong)
+            }
+            Peers::SilentLeader { .. } => For(Fair),
+            Peers::Congestion { .. } => For(Slight),
+            Peers::FutileCampaigns { .. } => Against(Fair),
+            Peers::Unreachable { .. } => Silent,
+        },
+        Observation::Work(fact) => match fact {
+            Work::LargeWrites(_) | Work::MassDeletes(_) => Against(Strong),
+            Work::ExpensiveReads { .. } | Work::NoExpensiveRead | Work::NoLargeWrite => Silent,
+        },
+        Observation::Rate(_) => Against(Fair),
+        Observation::Maintenance(fact) => match fact {
+            // A job that holds the locks accounts for the waits that would otherwise point here.
+            Maintenance::Compaction { link: Link::Everywhere | Link::Recurring, .. }
+            | Maintenance::Snapshot { job: SnapshotJob::Apply, .. } => Against(Strong),
+            Maintenance::Compaction { .. } | Maintenance::Snapshot { .. } | Maintenance::NoDefrag => Silent,
+        },
+        Observation::Inside(fact) => match fact {
+            // One request can lose time to a garbage collection. Several show a process that was often stopped.
+            Inside::Pauses(waiters) if waiters.lost.count >= 4 && waiters.share() >= 0.02 => For(Strong),
+            Inside::Pauses(waiters) if waiters.share() >= 0.02 => For(Fair),
+            Inside::Pauses(_) | Inside::LockWaits(_) | Inside::PageReads(_) => For(Slight),
+        },
+        Observation::Arrivals(fact) => match fact {
+            Arrivals::Bunched { odds, .. } => For(Weight::by(*odds)),
+            Arrivals::MissedByLeader { .. } => For(Strong),
+            Arrivals::Free { odds: Odds::Clear, .. } => Excludes,
+            Arrivals::Free { .. } => Against(Slight),
+        },
+        Observation::Release(fact) => match fact {
+            // A process that runs in fits and starts finishes its requests so too.
+            Released::Apart { .. } => For(Slight),
+            Released::Together { .. } => Silent,
+        },
+        Observation::Reach(fact) => match fact {
+            Reach::Confined { .. } | Reach::Widespread { .. } => For(Slight),
+            Reach::SingleMember(_) | Reach::NoPeerSeen | Reach::Unwitnessed { .. } => Silent,
+        },
+        Observation::Waiting(_) => For(Slight),
+        Observation::Stated(_) => Silent,
+    }
+}

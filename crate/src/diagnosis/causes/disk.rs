@@ -1,0 +1,83 @@
+//! A slow disk: a WAL sync blocks the raft loop, and a backend commit holds the locks that every request needs.
+
+use crate::diagnosis::bearing::{Bearing, Definition, Weight};
+use crate::diagnosis::chance::Odds;
+use crate::diagnosis::checks::{BACKEND_COMMIT, FIO, WAL_SYNC};
+use crate::diagnosis::fact::{
+    Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Work,
+};
+use crate::sources::etcd::event::SnapshotJob;
+
+use Bearing::{Against, For, Silent, States};
+use Weight::{Fair, Slight, Strong};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "disk",
+    phrase: "a slow disk",
+    bearing,
+    checks: &[WAL_SYNC, BACKEND_COMMIT, FIO],
+    remedy: "Give etcd an SSD of its own, with 500 sequential IOPS or more. Move other I/O, such as image pulls, logs and backups, off that disk, and check a cloud volume for exhausted burst credits.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::RaftLoop(fact) => match fact {
+            RaftLoop::SlowSyncs { share_of_stalls: 0.5.., .. } => States,
+            // A sync is logged only from 1 s, so a few of them are the tip of many shorter ones. One may be a stray.
+            RaftLoop::SlowSyncs { syncs, share_of_stalls } if syncs.count > 1 || *share_of_stalls >= 0.1 => For(Strong),
+            RaftLoop::SlowSyncs { .. } => For(Slight),
+            RaftLoop::LateHeartbeats(_) => For(Fair),
+            RaftLoop::HeartbeatsOnTime { .. } => Against(Fair),
+        },
+        Observation::Peers(fact) => match fact {
+            // A member that waits for its disk goes on logging, and does not campaign.
+            Peers::SilentLeader { .. } | Peers::FutileCampaigns { .. } => Against(Fair),
+            Peers::Unreachable { .. } | Peers::Congestion { .. } => Silent,
+        },
+        Observation::Work(fact) => match fact {
+            Work::ExpensiveReads { is_traced: true, .. } => Silent,
+            // No host returns this much within the logging threshold.
+            Work::ExpensiveReads { reads, .. } if reads.example_bytes >= 50_000_000 => Silent,
+            // Without steps, a large read may as well have waited.
+            Work::ExpensiveReads { .. } => For(Fair),
+            Work::LargeWrites(_) | Work::MassDeletes(_) => Against(Strong),
+            Work::NoExpensiveRead | Work::NoLargeWrite => Silent,
+        },
+        Observation::Rate(fact) => match fact {
+            Rate::WalSegments { .. } | Rate::Surge { .. } | Rate::Bursts { .. } => Against(Fair),
+            // Apply also falls behind when commits are slow.
+            Rate::Refusals { .. } => For(Fair),
+        },
+        Observation::Maintenance(fact) => match fact {
+            // A job that holds the locks accounts for the waits that would otherwise point here.
+            Maintenance::Compaction { link: Link::Everywhere | Link::Recurring, .. }
+            | Maintenance::Snapshot { job: SnapshotJob::Apply, .. } => Against(Strong),
+            Maintenance::Compaction { .. } | Maintenance::Snapshot { .. } | Maintenance::NoDefrag => Silent,
+        },
+        Observation::Inside(fact) => match fact {
+            // A starved process is caught waiting for a lock now and then. A slow commit catches this share of requests.
+            Inside::LockWaits(waiters) if waiters.share() >= 0.5 && waiters.lost.count >= 20 => For(Strong),
+            Inside::LockWaits(waiters) if waiters.share() >= 0.3 => For(Fair),
+            Inside::LockWaits(_) | Inside::PageReads(_) => For(Slight),
+            Inside::Pauses(_) => Silent,
+        },
+        Observation::Arrivals(fact) => match fact {
+            Arrivals::Free { .. } => For(Slight),
+            Arrivals::Bunched { odds: Odds::Clear, .. } | Arrivals::MissedByLeader { .. } => Against(Fair),
+            Arrivals::Bunched { .. } => Silent,
+        },
+        Observation::Release(fact) => match fact {
+            Released::Together { odds, .. } => For(Weight::lightly_by(*odds)),
+            Released::Apart { odds, .. } => Against(Weight::lightly_by(*odds)),
+        },
+        Observation::Reach(fact) => match fact {
+            // Where nothing else tells, the disk is by far the most common cause.
+            Reach::Confined { .. } => For(Fair),
+            Reach::SingleMember(_) | Reach::NoPeerSeen | Reach::Unwitnessed { .. } | Reach::Widespread { .. } => {
+                For(Slight)
+            }
+        },
+        Observation::Waiting(_) => For(Slight),
+        Observation::Stated(_) => Silent,
+    }
+}

@@ -1,0 +1,59 @@
+//! A member that was not running.
+
+use crate::base::time::SECOND;
+use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
+use crate::diagnosis::checks::STATUS;
+use crate::diagnosis::fact::{Observation, OwnLog, Peers, Stated, Waiting};
+use crate::model::outages::Departure;
+
+use Bearing::{Excludes, For, Silent, States};
+use Weight::{Fair, Slight, Strong};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "member down",
+    phrase: "a stopped member",
+    bearing,
+    checks: &[
+        STATUS,
+        Check {
+            command: "sudo journalctl _TRANSPORT=kernel --grep='Out of memory|oom-kill' --no-pager",
+            limit: "On that member's host, there should be no kill of etcd, in this boot or an earlier one.",
+        },
+    ],
+    remedy: "If nobody stopped it, look for an out-of-memory kill, a failed liveness probe or a reboot. Bring it back, or remove it from the cluster, before another member fails.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Outage { departure: Departure::Planned | Departure::Crash, .. } => States,
+            // A gap in the log looks like a restart, unless a peer saw it too.
+            Stated::Outage { departure: Departure::SuddenRestart, is_witnessed: false, .. } => For(Fair),
+            Stated::Outage { departure: Departure::ConnectionsClosed, length, .. } if *length < SECOND => For(Fair),
+            Stated::Outage { .. } => For(Strong),
+            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Defrag { .. } => Silent,
+        },
+        Observation::Waiting(fact) => match fact {
+            Waiting::Election { .. } => For(Slight),
+            Waiting::ForRaft(_) | Waiting::Unplaced(_) | Waiting::Complaints(_) => Silent,
+        },
+        Observation::Peers(fact) => match fact {
+            Peers::Unreachable { own_log: OwnLog::Missing, .. } | Peers::FutileCampaigns { others_ran: false, .. } => {
+                For(Strong)
+            }
+            Peers::Unreachable { own_log: OwnLog::Running | OwnLog::LostThemToo, .. } => Excludes,
+            Peers::Unreachable { .. }
+            | Peers::FutileCampaigns { .. }
+            | Peers::SilentLeader { .. }
+            | Peers::Congestion { .. } => Silent,
+        },
+        Observation::RaftLoop(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Maintenance(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_) => Silent,
+    }
+}

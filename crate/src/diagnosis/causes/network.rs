@@ -1,0 +1,85 @@
+//! A slow or broken link between members. It delays only what goes through raft, and each request by itself.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
+use crate::diagnosis::checks::ROUND_TRIP;
+use crate::diagnosis::fact::{
+    Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work,
+};
+use crate::model::outages::Departure;
+use crate::sources::etcd::event::SnapshotJob;
+
+use Bearing::{Against, Excludes, For, Silent};
+use Weight::{Fair, Slight, Strong};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "network",
+    phrase: "a bad network link",
+    bearing,
+    checks: &[
+        ROUND_TRIP,
+        Check {
+            command: "sum by (instance, To) (rate(etcd_network_peer_sent_failures_total[5m]))",
+            limit: "In Prometheus. Failed sends should be zero. With none, there is no result.",
+        },
+    ],
+    remedy: "Fix the link between the members, and give peer traffic priority over client traffic. If the distance is real, set the heartbeat interval near the round trip and the election timeout to ten times that, the same on every member.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Stated(fact) => match fact {
+            // One late reply to a probe looks like drift, and one reset like a stop.
+            Stated::Drift { rounds: ..3, .. } | Stated::Outage { departure: Departure::ConnectionsClosed, .. } => {
+                For(Slight)
+            }
+            Stated::Drift { .. } | Stated::Outage { .. } | Stated::Alarm { .. } | Stated::Defrag { .. } => Silent,
+        },
+        Observation::RaftLoop(fact) => match fact {
+            // Both are measured inside the member, before anything is sent.
+            RaftLoop::SlowSyncs { share_of_stalls: 0.5.., .. } => Excludes,
+            RaftLoop::LateHeartbeats(_) => Against(Strong),
+            RaftLoop::SlowSyncs { .. } => Silent,
+            RaftLoop::HeartbeatsOnTime { .. } => For(Fair),
+        },
+        Observation::Peers(fact) => match fact {
+            Peers::FutileCampaigns { .. }
+            | Peers::Unreachable { own_log: OwnLog::LostThemToo | OwnLog::Running, .. } => For(Strong),
+            Peers::Unreachable { .. } | Peers::Congestion { .. } => For(Fair),
+            Peers::SilentLeader { .. } => Against(Fair),
+        },
+        Observation::Work(fact) => match fact {
+            Work::LargeWrites(_) | Work::MassDeletes(_) => Against(Strong),
+            Work::ExpensiveReads { .. } | Work::NoExpensiveRead | Work::NoLargeWrite => Silent,
+        },
+        Observation::Rate(_) => Against(Fair),
+        Observation::Maintenance(fact) => match fact {
+            // A job that holds the locks accounts for the waits that would otherwise point here.
+            Maintenance::Compaction { link: Link::Everywhere | Link::Recurring, .. }
+            | Maintenance::Snapshot { job: SnapshotJob::Apply, .. } => Against(Strong),
+            Maintenance::Compaction { .. } | Maintenance::Snapshot { .. } | Maintenance::NoDefrag => Silent,
+        },
+        Observation::Inside(fact) => match fact {
+            Inside::LockWaits(waiters) | Inside::Pauses(waiters) | Inside::PageReads(waiters) => {
+                match waiters.share() {
+                    0.3.. => Excludes,
+                    0.05.. => Against(Fair),
+                    _ => Silent,
+                }
+            }
+        },
+        Observation::Arrivals(fact) => match fact {
+            Arrivals::Free { .. } => For(Slight),
+            Arrivals::Bunched { .. } | Arrivals::MissedByLeader { .. } => Against(Slight),
+        },
+        Observation::Release(fact) => match fact {
+            Released::Apart { odds, .. } => For(Weight::by(*odds)),
+            Released::Together { odds, .. } => Against(Weight::lightly_by(*odds)),
+        },
+        Observation::Reach(fact) => match fact {
+            Reach::SingleMember(_) => Excludes,
+            Reach::Confined { .. } | Reach::Unwitnessed { .. } | Reach::Widespread { .. } => For(Slight),
+            Reach::NoPeerSeen => Silent,
+        },
+        Observation::Waiting(_) => For(Slight),
+    }
+}

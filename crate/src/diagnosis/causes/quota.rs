@@ -1,0 +1,41 @@
+//! A database that has reached its quota. Writes fail at once, and are not slow.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition};
+use crate::diagnosis::checks::ALARMS;
+use crate::diagnosis::fact::{Observation, Stated};
+use crate::sources::etcd::event::Alarm;
+
+use Bearing::{Silent, States};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "quota",
+    phrase: "a full database",
+    bearing,
+    checks: &[
+        ALARMS,
+        Check {
+            command: "etcd_mvcc_db_total_size_in_bytes / etcd_server_quota_backend_bytes",
+            limit: "In Prometheus. etcd's alert fires at 95%.",
+        },
+    ],
+    remedy: "Compact, defragment each member, then run `etcdctl alarm disarm`. If the data is needed, raise `--quota-backend-bytes`, to 8 GiB at most.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Alarm { kind: Alarm::NoSpace, .. } => States,
+            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Outage { .. } | Stated::Defrag { .. } => Silent,
+        },
+        Observation::RaftLoop(_)
+        | Observation::Peers(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Maintenance(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_)
+        | Observation::Waiting(_) => Silent,
+    }
+}

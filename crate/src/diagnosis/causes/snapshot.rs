@@ -1,0 +1,37 @@
+//! A snapshot. Nothing else is applied while one is; a transfer or a backup only competes for the disk and the network.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
+use crate::diagnosis::fact::{Maintenance, Observation};
+
+use Bearing::{For, Silent};
+use Weight::Strong;
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "snapshot",
+    phrase: "a snapshot",
+    bearing,
+    checks: &[Check {
+        command: "increase(etcd_network_snapshot_send_success[1h])",
+        limit: "In Prometheus. Members should need a snapshot only when they join. With none sent, there is no result.",
+    }],
+    remedy: "Take backups from a follower, off-peak. A transfer between members follows from one that fell behind: find out why it did, and keep the database small.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Maintenance(fact) => match fact {
+            Maintenance::Snapshot { .. } => For(Strong),
+            Maintenance::Compaction { .. } | Maintenance::NoDefrag => Silent,
+        },
+        Observation::Stated(_)
+        | Observation::RaftLoop(_)
+        | Observation::Peers(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_)
+        | Observation::Waiting(_) => Silent,
+    }
+}

@@ -1,0 +1,32 @@
+//! No cause. It stands for the waits themselves, and so wins when nothing else speaks for any other.
+
+use crate::diagnosis::bearing::{Bearing, Definition, Weight};
+use crate::diagnosis::checks::{BACKEND_COMMIT, ROUND_TRIP, THROTTLING, WAL_SYNC};
+use crate::diagnosis::fact::Observation;
+
+use Bearing::{For, Silent};
+use Weight::Slight;
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "unknown",
+    phrase: "an unknown cause",
+    bearing,
+    checks: &[WAL_SYNC, BACKEND_COMMIT, ROUND_TRIP, THROTTLING],
+    remedy: "Add every member's log for the same period, at level info. Until then, these metrics tell disk, network and CPU apart.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Waiting(_) => For(Slight),
+        Observation::Stated(_)
+        | Observation::RaftLoop(_)
+        | Observation::Peers(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Maintenance(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_) => Silent,
+    }
+}

@@ -1,0 +1,119 @@
+//! What the logs cannot tell, and what had to be assumed.
+
+use std::collections::BTreeSet;
+
+use super::finding::Finding;
+use super::weighing::Confidence;
+use crate::base::clock::civil;
+use crate::base::ids::MemberId;
+use crate::base::time::{Duration, SECOND};
+use crate::model::build::Model;
+use crate::model::cluster::Cluster;
+use crate::model::coverage::STRAY_GAP;
+use crate::model::member_log::{MemberLog, Release};
+use crate::model::tally::{PartialFile, SourceTally, Unread};
+use crate::store::rows::{Kind, Record};
+
+/// Partial files that are named in the caveats.
+const NAMED_FILES: usize = 3;
+
+/// One limit of what a cluster's logs show.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Caveat {
+    /// A file was not read whole.
+    Partial(PartialFile),
+    /// So many more were not.
+    MorePartial(usize),
+    /// So many of etcd's lines could not be read.
+    DamagedLines(u64),
+    /// Some members' logs are missing.
+    MissingLogs { given: usize, size: usize, is_size_known: bool },
+    /// These members' logs do not cover the gravest trouble.
+    Uncovered(Vec<MemberId>),
+    /// Nothing says how many members there are.
+    SizeUnknown,
+    /// The log level hides the traces.
+    NoTraces,
+    /// The release logs no write that only waited for raft.
+    OldRelease,
+    /// A compaction took this long, and slowed nothing.
+    HarmlessCompaction(Duration),
+    /// zap dropped lines.
+    Sampled,
+    /// Times are in whole seconds.
+    Coarse,
+    /// Some records are dated far from the rest.
+    StrayTimes,
+    /// Something had to be assumed about a source.
+    Assumed(Assumption),
+}
+
+/// What was assumed about a source.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Assumption {
+    /// It gives no year, and was taken to end in this one.
+    Year(i16),
+    /// It gives no zone.
+    Utc,
+    /// Several members' lines are mixed in it with no prefix.
+    LastNamedMember,
+}
+
+/// The caveats of one cluster. `findings` has the gravest first.
+pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Vec<Caveat> {
+    let (Unread { partial_files, damaged_lines }, membership) = (&model.unread, &cluster.membership);
+    let any_log = |test: fn(&MemberLog) -> bool| cluster.members.iter().any(|member| test(&member.log));
+    let blind_spot = findings
+        .first()
+        .filter(|it| it.weighing.confidence == Confidence::Possible)
+        .and_then(|it| it.weighing.blind_spot.as_ref());
+    let silent = blind_spot.map(|spot| spot.silent.clone()).unwrap_or_default();
+    let compactions = cluster.members.iter().flat_map(|member| &member.jobs.compactions);
+    let longest_compaction = compactions.map(|job| job.span.length()).max().unwrap_or_default();
+    let missing = Caveat::MissingLogs {
+        given: cluster.members.count(),
+        size: membership.size(),
+        is_size_known: membership.is_whole,
+    };
+    let candidates = [
+        (partial_files.len() > NAMED_FILES, Caveat::MorePartial(partial_files.len().saturating_sub(NAMED_FILES))),
+        (*damaged_lines > 0, Caveat::DamagedLines(*damaged_lines)),
+        (membership.missing_logs() > 0, missing),
+        (!silent.is_empty(), Caveat::Uncovered(silent)),
+        (!membership.is_whole && membership.size() == 1 && !findings.is_empty(), Caveat::SizeUnknown),
+        (any_log(hides_traces), Caveat::NoTraces),
+        (any_log(misses_waiting_writes), Caveat::OldRelease),
+        (findings.is_empty() && longest_compaction >= SECOND, Caveat::HarmlessCompaction(longest_compaction)),
+        (cluster.is_sampled(), Caveat::Sampled),
+        (any_log(|log| log.traits.is_coarse), Caveat::Coarse),
+        (cluster.full_span.length() > cluster.span.length() + STRAY_GAP, Caveat::StrayTimes),
+    ];
+    let assumed: BTreeSet<Assumption> =
+        cluster.sources().filter_map(|source| model.tally.sources.get(&source)).flat_map(assumptions).collect();
+    let partial = partial_files.iter().take(NAMED_FILES).cloned().map(Caveat::Partial);
+    partial
+        .chain(candidates.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat)))
+        .chain(assumed.into_iter().map(Caveat::Assumed))
+        .collect()
+}
+
+fn hides_traces(log: &MemberLog) -> bool {
+    log.traits.uses_zap && !log.traits.has_info_lines && log.counts[Kind::SlowApply] + log.counts[Kind::Stats] > 0
+}
+
+fn misses_waiting_writes(log: &MemberLog) -> bool {
+    !log.traits.uses_zap || log.release().is_some_and(|release| release < Release { major: 3, minor: 5 })
+}
+
+/// What had to be assumed about one source.
+pub fn assumptions(source: &SourceTally) -> Vec<Assumption> {
+    let assumed = [
+        source
+            .span
+            .filter(|_| source.flags & Record::NO_YEAR != 0)
+            .map(|span| Assumption::Year(civil(span.end).year())),
+        (source.flags & Record::NO_ZONE != 0).then_some(Assumption::Utc),
+        source.is_interleaved.then_some(Assumption::LastNamedMember),
+    ];
+    assumed.into_iter().flatten().collect()
+}

@@ -1,0 +1,135 @@
+//! Symptoms that belong together because of when they came and what they are. An episode has no cause yet.
+
+use std::ops::Range;
+
+use super::symptom::Symptom;
+use crate::base::ids::MemberId;
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::model::cluster::Cluster;
+use crate::model::outages::Outage;
+use crate::model::request::Request;
+use crate::model::stalls::Stall;
+use crate::sources::etcd::event::Alarm;
+
+/// A calm of this length ends an episode. Under Kubernetes' steady traffic a lasting fault shows more often.
+pub const CALM: Duration = Duration::seconds(5);
+
+/// What an episode's symptoms are gathered around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    /// An alarm, and the requests that it refused.
+    Alarm(Alarm),
+    /// Reports of clock drift.
+    Drift,
+    /// A position in the cluster's outages.
+    Outage(u32),
+    /// A member's defragmentation.
+    Defrag(MemberId),
+    /// Large reads at work.
+    Reading,
+    /// Deletes of many keys at work.
+    Deleting,
+    /// A member's syncs of over a second.
+    Sync(MemberId),
+    /// Waits that lie wholly within a compaction.
+    DuringCompaction,
+    /// Waits that lie wholly within a snapshot's transfer or application.
+    DuringSnapshot,
+    /// Any other waits, elections and lost peers.
+    Waiting,
+}
+
+impl Topic {
+    /// Whether the waits in it are evidence. Around an alarm, an outage or a job that blocks, they are only its effects.
+    pub fn leaves_waits_open(self) -> bool {
+        matches!(self, Self::Sync(_) | Self::DuringCompaction | Self::DuringSnapshot | Self::Waiting)
+    }
+}
+
+/// One episode, with its cluster at hand.
+#[derive(Clone, Copy)]
+pub struct Episode<'a> {
+    /// Where it happened.
+    pub cluster: &'a Cluster,
+    /// What it is gathered around.
+    pub topic: Topic,
+    /// From its first symptom to its last, and the whole of an outage.
+    pub span: Span,
+    /// Only an outage can have none.
+    pub symptoms: &'a [Symptom],
+}
+
+impl<'a> Episode<'a> {
+    /// Its stalls, each with the member that logged it.
+    pub fn stalls(&self) -> impl Iterator<Item = (MemberId, &'a Stall)> + Clone + use<'a> {
+        let cluster = self.cluster;
+        self.symptoms.iter().filter_map(|symptom| Some((symptom.member, symptom.stall(cluster)?)))
+    }
+
+    /// The requests of its stalls.
+    pub fn requests(&self) -> impl Iterator<Item = &'a Request> + use<'a> {
+        let cluster = self.cluster;
+        self.stalls().flat_map(|(_, stall)| &cluster.requests[stall.requests])
+    }
+
+    /// How many requests it has.
+    pub fn request_count(&self) -> usize {
+        self.stalls().map(|(_, stall)| stall.requests.count()).sum()
+    }
+
+    /// The outage that it is about, if any.
+    pub fn outage(&self) -> Option<&'a Outage> {
+        if let Topic::Outage(at) = self.topic { Some(&self.cluster.absences.outages[at as usize]) } else { None }
+    }
+}
+
+/// An episode's place in [`Episodes`].
+pub type EpisodeIndex = u32;
+
+struct Entry {
+    topic: Topic,
+    span: Span,
+    symptoms: Range<u32>,
+}
+
+/// All of a cluster's episodes. A log can have a million, so they share one list of symptoms.
+pub struct Episodes<'a> {
+    cluster: &'a Cluster,
+    entries: Vec<Entry>,
+    symptoms: Vec<Symptom>,
+}
+
+impl<'a> Episodes<'a> {
+    /// None yet.
+    pub fn with_room_for(cluster: &'a Cluster, symptoms: usize) -> Self {
+        Self { cluster, entries: Vec::new(), symptoms: Vec::with_capacity(symptoms) }
+    }
+
+    /// Adds an episode, unless there is nothing in it.
+    pub fn add(&mut self, topic: Topic, symptoms: &[Symptom]) {
+        let outage = Episode { cluster: self.cluster, topic, span: Span::default(), symptoms }.outage();
+        let spans = symptoms.iter().map(|symptom| symptom.span).chain(outage.map(|outage| outage.span));
+        let Some(span) = spans.reduce(Span::hull) else { return };
+        let first = self.symptoms.len() as u32;
+        self.symptoms.extend_from_slice(symptoms);
+        self.entries.push(Entry { topic, span, symptoms: first..self.symptoms.len() as u32 });
+    }
+
+    /// One episode.
+    #[inline]
+    pub fn get(&self, index: EpisodeIndex) -> Episode<'_> {
+        let Entry { topic, span, ref symptoms } = self.entries[index as usize];
+        Episode {
+            cluster: self.cluster,
+            topic,
+            span,
+            symptoms: &self.symptoms[symptoms.start as usize..symptoms.end as usize],
+        }
+    }
+
+    /// Every episode's index.
+    pub fn indexes(&self) -> Range<EpisodeIndex> {
+        0..self.entries.len() as EpisodeIndex
+    }
+}

@@ -1,0 +1,182 @@
+//! All that is known about one pattern. It adds up: more episodes can be added at any time.
+
+use std::collections::BTreeMap;
+
+use super::episode::{CALM, Episode, EpisodeIndex, Topic};
+use super::fact::{Fact, Observation, Peers};
+use super::measures::Measures;
+use super::observers::sighting::{Scene, Setting, Sighting};
+use super::observers::{load, maintenance, overlap, peers, reach, stated, waits};
+use crate::base::ids::{MemberId, Party};
+use crate::base::span::Span;
+use crate::base::time::Instant;
+use crate::base::turns::InTurns;
+use crate::model::cluster::Cluster;
+use crate::store::tables::Store;
+
+type EpisodeObserver = fn(&Store, &Episode) -> Option<Sighting>;
+type PatternObserver = fn(&Scene) -> Vec<Fact>;
+
+/// These look at every episode.
+const OF_ANY_EPISODE: [EpisodeObserver; 2] = [stated::stated, peers::election];
+/// These look only at episodes whose waits are evidence.
+const OF_OPEN_EPISODES: [EpisodeObserver; 7] = [
+    peers::silent_leader,
+    peers::futile_campaigns,
+    peers::unreachable_peer,
+    peers::congestion,
+    load::wal_segments,
+    load::surge,
+    maintenance::snapshot,
+];
+const OF_WAITS: [PatternObserver; 8] = [
+    waits::raft_loop,
+    load::pressure,
+    maintenance::compaction,
+    waits::inside,
+    overlap::arrivals_and_release,
+    reach::reach,
+    waits::waiting,
+    maintenance::no_defrag,
+];
+
+/// The evidence about some episodes.
+#[derive(Default)]
+pub struct Evidence {
+    /// The episodes, in any order.
+    pub episodes: Vec<EpisodeIndex>,
+    measures: Measures,
+    /// The longest that each observer has made, by its position in the lists above.
+    sightings: BTreeMap<usize, Sighting>,
+    span: Option<Span>,
+    leader: Option<Party>,
+    has_open_waits: bool,
+    has_work: bool,
+    in_compactions: Vec<EpisodeIndex>,
+    /// How many symptoms fell where every member's log covers, and where not.
+    covered: usize,
+    uncovered: usize,
+    first_uncovered: Option<Instant>,
+}
+
+/// The facts about a pattern, and where the logs are blind to it.
+pub struct Observed {
+    /// What was seen.
+    pub facts: Vec<Fact>,
+    /// `None` if every member's log covers most of it.
+    pub blind_spot: Option<BlindSpot>,
+}
+
+/// The logs that could have shown another cause, and are not here.
+#[derive(Clone)]
+pub struct BlindSpot {
+    /// How many members are known to have no log here.
+    pub missing_logs: usize,
+    /// Members whose log is here, but does not cover the time.
+    pub silent: Vec<MemberId>,
+}
+
+impl BlindSpot {
+    /// Otherwise the logs only fail to say how many members there are.
+    pub fn lacks_known_log(&self) -> bool {
+        self.missing_logs > 0 || !self.silent.is_empty()
+    }
+}
+
+impl Evidence {
+    /// Measures and observes more episodes.
+    pub fn add(&mut self, setting: Setting, indexes: &[EpisodeIndex]) {
+        self.episodes.extend(indexes);
+        indexes.iter().for_each_in_turns(|&index| self.add_episode(setting, index));
+    }
+
+    fn add_episode(&mut self, Setting { store, cluster, episodes, .. }: Setting, index: EpisodeIndex) {
+        let episode = episodes.get(index);
+        if self.span.is_none() {
+            self.leader = cluster.leader_at(episode.span.start);
+        }
+        self.span = Some(self.span.map_or(episode.span, |span| span.hull(episode.span)));
+        let (is_open, is_work) =
+            (episode.topic.leaves_waits_open(), matches!(episode.topic, Topic::Reading | Topic::Deleting));
+        (self.has_open_waits, self.has_work) = (self.has_open_waits | is_open, self.has_work | is_work);
+        if is_open || is_work {
+            self.measures.add(store, &episode);
+        }
+        self.in_compactions.extend((episode.topic == Topic::DuringCompaction).then_some(index));
+        let observers = OF_ANY_EPISODE.iter().chain(if is_open { &OF_OPEN_EPISODES[..] } else { &[] });
+        for (position, observe) in observers.enumerate() {
+            let is_longest = |it: &Sighting| self.sightings.get(&position).is_none_or(|known| it.length > known.length);
+            if let Some(sighting) = observe(store, &episode).filter(is_longest) {
+                self.sightings.insert(position, sighting);
+            }
+        }
+        let middle = episode.span.start + episode.span.length() / 2;
+        if cluster.members.ids().all(|member| self.would_show(cluster, member, middle)) {
+            self.covered += episode.symptoms.len();
+        } else {
+            self.uncovered += episode.symptoms.len();
+            self.first_uncovered.get_or_insert(middle);
+        }
+    }
+
+    fn would_show(&self, cluster: &Cluster, member: MemberId, instant: Instant) -> bool {
+        let member = &cluster.members[member];
+        member.log.coverage.includes(instant) || !member.stalls_in(Span::at(instant).widened(CALM)).is_empty()
+    }
+
+    /// Who led as the first episode began.
+    pub fn leader(&self) -> Option<Party> {
+        self.leader
+    }
+
+    /// The member that logged it, if only one did.
+    pub fn sole_sufferer(&self) -> Option<Party> {
+        self.measures
+            .members
+            .keys()
+            .next()
+            .filter(|_| self.measures.members.len() == 1)
+            .map(|&member| Party::Member(member))
+    }
+
+    /// Whether it is only a few waits for raft, which fall on one member or another by chance.
+    pub fn could_be_anyone_s(&self) -> bool {
+        /// With this many on one member and none on two others, chance is under one in two hundred.
+        const TELLING_REQUESTS: u32 = 6;
+        let own_signs = self.measures.total(|it| it.inside_waits() + it.heartbeats.count + it.syncs.count);
+        own_signs == 0 && self.sightings.is_empty() && self.measures.total(|it| it.requests.count) < TELLING_REQUESTS
+    }
+
+    /// Runs the observers.
+    pub fn observe(&self, setting: Setting) -> Observed {
+        let cluster = setting.cluster;
+        let is_covered =
+            cluster.membership.is_whole && cluster.membership.missing_logs() == 0 && self.covered >= self.uncovered;
+        let Self { measures, leader, in_compactions, .. } = self;
+        let mut facts: Vec<Fact> = self.sightings.values().map(|sighting| sighting.fact.clone()).collect();
+        let has_silent_leader =
+            facts.iter().any(|it| matches!(it.observation, Observation::Peers(Peers::SilentLeader { .. })));
+        let scene = Scene {
+            setting,
+            measures,
+            span: self.span.unwrap_or_default(),
+            leader: *leader,
+            is_covered,
+            has_silent_leader,
+            in_compactions,
+        };
+        if self.has_open_waits || self.has_work {
+            facts.extend(load::work(&scene));
+        }
+        if self.has_open_waits {
+            facts.extend(OF_WAITS.iter().flat_map(|observe| observe(&scene)));
+        }
+        let is_silent =
+            |&member: &MemberId| self.first_uncovered.is_some_and(|time| !self.would_show(cluster, member, time));
+        let blind_spot = || BlindSpot {
+            missing_logs: cluster.membership.missing_logs(),
+            silent: cluster.members.ids().filter(is_silent).collect(),
+        };
+        Observed { facts, blind_spot: (!is_covered).then(blind_spot) }
+    }
+}

@@ -1,0 +1,116 @@
+//! A finding: one cause on one member, with its incidents, their harm and their rhythm.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::cases::Case;
+use super::causes::Cause;
+use super::episode::CALM;
+use super::harm::{BusyWindow, Harm};
+use super::observers::sighting::Setting;
+use super::period::{Period, find_period};
+use super::symptom::Symptom;
+use super::trend::{Trend, bout_starts, has_rate, rate_change};
+use super::weighing::Weighing;
+use crate::base::span::Span;
+use crate::base::time::{Instant, MILLISECOND};
+use crate::base::turns::InTurns;
+
+/// A stretch of trouble that one finding explains.
+pub struct Incident {
+    /// From its first symptom to its last.
+    pub span: Span,
+    /// What it cost.
+    pub harm: Harm,
+    symptoms: Range<u32>,
+}
+
+/// When a finding's incidents come. Each part is claimed only if chance does not explain it.
+#[derive(Clone, Copy)]
+pub struct Rhythm {
+    /// Their schedule.
+    pub period: Option<Period>,
+    /// `None` if there are too few to tell.
+    pub trend: Option<Trend>,
+    /// When their rate rose.
+    pub since: Option<Instant>,
+}
+
+/// All the trouble that has one cause and one member at fault.
+pub struct Finding {
+    /// Its cause, and the facts behind that.
+    pub weighing: Weighing,
+    /// The sum of its incidents'.
+    pub harm: Harm,
+    /// When its incidents come.
+    pub rhythm: Rhythm,
+    /// From its first incident to its last.
+    pub span: Span,
+    /// Whether the member at fault led as each incident began.
+    pub culprit_led: bool,
+    /// In order of time. There is at least one.
+    pub incidents: Vec<Incident>,
+    symptoms: Vec<Symptom>,
+}
+
+impl Finding {
+    /// Episodes that follow each other without a calm become one incident.
+    pub fn from_case(Setting { store, cluster, episodes, .. }: Setting, case: Case) -> Self {
+        let mut indexes = case.evidence.episodes;
+        indexes.sort_by_key(|&index| episodes.get(index).span.start);
+        let mut busy_until = Instant::MIN;
+        let bouts = indexes.chunk_by(|&before, &next| {
+            busy_until = busy_until.max(episodes.get(before).span.end);
+            episodes.get(next).span.start <= busy_until + CALM
+        });
+        let mut symptoms = Vec::with_capacity(indexes.iter().map(|&index| episodes.get(index).symptoms.len()).sum());
+        let (mut incidents, mut harm, mut window) = (Vec::new(), Harm::default(), BusyWindow::default());
+        bouts.for_each_in_turns(|bout| {
+            let (first, mut span, mut outages) = (symptoms.len(), episodes.get(bout[0]).span, Vec::new());
+            for episode in bout.iter().map(|&index| episodes.get(index)) {
+                symptoms.extend_from_slice(episode.symptoms);
+                outages.extend(episode.outage());
+                span = span.hull(episode.span);
+            }
+            let own = &mut symptoms[first..];
+            own.sort_by_key(|symptom| symptom.span.start);
+            let mut own_harm = Harm::assess(store, cluster, own, &outages);
+            window.pass(own, &mut own_harm);
+            harm.add(&own_harm);
+            incidents.push(Incident { span, harm: own_harm, symptoms: first as u32..symptoms.len() as u32 });
+        });
+        let culprit = case.weighing.culprit.filter(|_| !cluster.membership.is_single());
+        Self {
+            weighing: case.weighing,
+            harm,
+            rhythm: rhythm(&incidents, cluster.span),
+            span: incidents.iter().fold(incidents[0].span, |span, incident| span.hull(incident.span)),
+            culprit_led: culprit.is_some()
+                && incidents.iter().all(|it| cluster.leader_at(it.span.start - MILLISECOND) == culprit),
+            incidents,
+            symptoms,
+        }
+    }
+
+    /// The symptoms of one of its incidents, in order of start.
+    pub fn symptoms_of(&self, incident: &Incident) -> &[Symptom] {
+        &self.symptoms[incident.symptoms.start as usize..incident.symptoms.end as usize]
+    }
+
+    /// Orders findings. Clock drift slows nothing, and an unknown cause leads only if it outweighs a known one twice over.
+    pub fn gravity(&self) -> impl Ord + use<> {
+        let Weighing { cause, confidence, .. } = self.weighing;
+        let lost_time = self.harm.lost_time() / if cause == Cause::Unknown { 2 } else { 1 };
+        (self.harm.severity(), cause != Cause::ClockDrift, lost_time, confidence, Reverse(self.span.start))
+    }
+}
+
+fn rhythm(incidents: &[Incident], observed: Span) -> Rhythm {
+    let bouts = bout_starts(incidents.iter().map(|incident| incident.span));
+    let change = rate_change(&bouts, observed);
+    Rhythm {
+        period: find_period(&incidents.iter().map(|incident| incident.span.start).collect::<Vec<_>>()),
+        trend: has_rate(&bouts).then(|| change.map_or(Trend::Steady, |change| change.trend)),
+        since: change.filter(|change| change.trend == Trend::Rising).map(|change| change.time),
+    }
+}

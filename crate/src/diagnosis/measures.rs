@@ -1,0 +1,212 @@
+//! The sums over a pattern's episodes. Each request is measured here, once, and observers read only these.
+
+use std::collections::BTreeMap;
+
+use super::episode::Episode;
+use super::symptom::Sign;
+use super::timing::StallTiming;
+use crate::base::ids::{EtcdId, MemberId, RecordId, RequestId};
+use crate::base::time::Duration;
+use crate::model::cluster::Cluster;
+use crate::model::request::{LARGE_WRITE_BYTES, NOTABLE_WAIT, Request};
+use crate::model::stalls::Stall;
+use crate::sources::etcd::call::{Outcome, Verb};
+use crate::sources::etcd::event::Event;
+use crate::sources::etcd::step::Phase;
+use crate::store::rows::Step;
+use crate::store::tables::Store;
+
+/// So many writes that begin within [`BURST_TIME`] were sent together. That is a thousand a second.
+const BURST_WRITES: usize = 20;
+const BURST_TIME: Duration = Duration::millis(20);
+
+/// How often something happened, how long it took, and its longest instance.
+#[derive(Clone, Copy)]
+pub struct Tallied<T> {
+    /// How often.
+    pub count: u32,
+    /// In all.
+    pub total: Duration,
+    /// The longest.
+    pub longest: Duration,
+    /// What took that long.
+    pub example: Option<T>,
+}
+
+impl<T> Default for Tallied<T> {
+    fn default() -> Self {
+        Self { count: 0, total: Duration::ZERO, longest: Duration::ZERO, example: None }
+    }
+}
+
+impl<T> Tallied<T> {
+    #[inline]
+    fn add(&mut self, length: Duration, instance: T) {
+        (self.count, self.total) = (self.count + 1, self.total + length);
+        if length > self.longest || self.example.is_none() {
+            (self.longest, self.example) = (length, Some(instance));
+        }
+    }
+}
+
+/// What one member logged.
+#[derive(Clone, Default)]
+pub struct MemberMeasures {
+    /// It settles ties, so that they do not depend on what members are called.
+    id: Option<EtcdId>,
+    /// All its slow requests.
+    pub requests: Tallied<RequestId>,
+    /// The time in which it was stalled.
+    pub stalled: Duration,
+    /// Stalls with a wait that would have made a leader's heartbeat late.
+    pub long_stalls: u32,
+    /// Requests that waited for raft.
+    pub raft_waits: Tallied<RequestId>,
+    /// Requests that waited for the backend's locks.
+    pub lock_waits: Tallied<RequestId>,
+    /// Requests that lost time where there is nothing to wait for.
+    pub pauses: Tallied<RequestId>,
+    /// Requests that lost time fetching a few values from the mapped file.
+    pub page_reads: Tallied<RequestId>,
+    /// Syncs of over a second.
+    pub syncs: Tallied<RecordId>,
+    /// Late heartbeats, by their gaps.
+    pub heartbeats: Tallied<RecordId>,
+    /// Lines that say that reads, writes or health checks were stuck, and not why.
+    pub complaints: Tallied<RecordId>,
+    /// When its overlapping requests began and ended.
+    pub timing: StallTiming,
+}
+
+impl MemberMeasures {
+    /// Requests that lost time inside the member, where no message is sent.
+    pub fn inside_waits(&self) -> u32 {
+        self.lock_waits.count + self.pauses.count + self.page_reads.count
+    }
+}
+
+/// What clients asked of the cluster.
+#[derive(Default)]
+pub struct LoadMeasures {
+    /// Reads that spent most of their time on their own data.
+    pub expensive_reads: Vec<RequestId>,
+    /// Deletes of many keys that did.
+    pub mass_deletes: Vec<RequestId>,
+    /// Writes of large values, whether they worked or waited.
+    pub large_writes: Vec<RequestId>,
+    /// A request with a trace, in which its work would have shown.
+    pub traced: Option<RequestId>,
+    /// A write whose size was logged.
+    pub sized_write: Option<RequestId>,
+    /// Writes that etcd refused because apply was too far behind.
+    pub refusals: Tallied<RecordId>,
+    /// Stalls that began with a burst of writes.
+    pub bursts: Tallied<RequestId>,
+    /// The writes in those stalls.
+    pub writes_in_bursts: u32,
+}
+
+/// The sums over some episodes.
+#[derive(Default)]
+pub struct Measures {
+    /// Only members that logged a symptom.
+    pub members: BTreeMap<MemberId, MemberMeasures>,
+    /// What was asked of them.
+    pub load: LoadMeasures,
+}
+
+impl Measures {
+    /// Adds one episode.
+    pub fn add(&mut self, store: &Store, episode: &Episode) {
+        let cluster = episode.cluster;
+        for symptom in episode.symptoms {
+            let member = self.members.entry(symptom.member).or_default();
+            member.id = cluster.members[symptom.member].log.id;
+            if symptom.has_failure(cluster, Outcome::TooManyRequests) {
+                self.load.refusals.add(Duration::ZERO, symptom.record(cluster));
+            }
+            match (symptom.stall(cluster), symptom.event(cluster)) {
+                (Some(stall), _) => add_stall(store, cluster, stall, member, &mut self.load),
+                (_, Some(Event::SlowSync { took })) => member.syncs.add(*took, symptom.record(cluster)),
+                (_, Some(Event::LateHeartbeat { gap })) => member.heartbeats.add(*gap, symptom.record(cluster)),
+                (_, Some(Event::RaftBlocked | Event::HealthCheckFailed)) => {
+                    member.complaints.add(Duration::ZERO, symptom.record(cluster))
+                }
+                _ if matches!(symptom.sign, Sign::Failure(_)) => {
+                    member.complaints.add(Duration::ZERO, symptom.record(cluster))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A count, summed over the members.
+    pub fn total(&self, count: impl Fn(&MemberMeasures) -> u32) -> u32 {
+        self.members.values().map(count).sum()
+    }
+
+    /// The member with the highest count, if any has one.
+    pub fn most(&self, count: impl Fn(&MemberMeasures) -> u32) -> Option<(MemberId, &MemberMeasures)> {
+        let counted = self.members.iter().filter(|(_, it)| count(it) > 0);
+        counted
+            .max_by_key(|(_, it)| (count(it), it.stalled, it.heartbeats.total + it.syncs.total, it.id))
+            .map(|(&member, it)| (member, it))
+    }
+}
+
+fn add_stall(store: &Store, cluster: &Cluster, stall: &Stall, member: &mut MemberMeasures, load: &mut LoadMeasures) {
+    let requests = &cluster.requests[stall.requests];
+    member.stalled += stall.span.length();
+    // A heartbeat is late after two intervals, and the usual election timeout is ten.
+    member.long_stalls += u32::from(10 * stall.longest_wait >= 3 * cluster.election_timeout);
+    for (id, request) in stall.requests.ids().zip(requests) {
+        add_waits(store, id, request, member);
+        add_load(id, request, load);
+    }
+    let writes = || requests.iter().filter(|request| !request.verb.is_read());
+    if requests.len() >= BURST_WRITES
+        && writes().filter(|it| it.start - stall.span.start <= BURST_TIME).count() >= BURST_WRITES
+        && 10 * writes().count() >= 9 * requests.len()
+    {
+        // Its requests began together because they were sent together, so their timing says nothing of the server.
+        load.bursts.add(stall.span.length(), stall.requests.start);
+        load.writes_in_bursts += writes().count() as u32;
+    } else if requests.len() > 1 && !cluster.members[requests[0].member].log.traits.is_coarse {
+        member.timing.add_stall(requests);
+    }
+}
+
+#[inline]
+fn add_waits(store: &Store, id: RequestId, request: &Request, member: &mut MemberMeasures) {
+    let note = |tally: &mut Tallied<RequestId>, lost: Duration| {
+        if lost >= NOTABLE_WAIT {
+            tally.add(lost, id);
+        }
+    };
+    member.requests.add(request.duration, id);
+    note(&mut member.raft_waits, request.time_in(Phase::Raft));
+    note(&mut member.lock_waits, request.time_in(Phase::Backend));
+    if request.time_in(Phase::Paused) >= NOTABLE_WAIT {
+        let is_page_read =
+            |step: &Step| step.meaning().reads_pages() && step.meaning().phase(request.effort) == Phase::Paused;
+        let in_pages: Duration = request.steps(store).filter(is_page_read).map(Step::length).sum();
+        note(&mut member.page_reads, in_pages);
+        note(&mut member.pauses, request.time_in(Phase::Paused) - in_pages);
+    }
+}
+
+#[inline]
+fn add_load(id: RequestId, request: &Request, load: &mut LoadMeasures) {
+    if request.is_traced() {
+        load.traced.get_or_insert(id);
+    }
+    if request.verb.is_read() {
+        load.expensive_reads.extend(request.mostly_worked().then_some(id));
+    } else if request.bytes >= LARGE_WRITE_BYTES {
+        load.large_writes.push(id);
+    } else if request.verb == Verb::Delete && request.mostly_worked() {
+        load.mass_deletes.push(id);
+    } else if request.bytes > 0 {
+        load.sized_write.get_or_insert(id);
+    }
+}

@@ -1,0 +1,94 @@
+//! Background work during the stalls. It runs often, so that it overlaps them is not enough.
+
+use std::collections::BTreeSet;
+
+use super::sighting::{Scene, Sighting};
+use crate::base::ids::MemberId;
+use crate::base::time::{Duration, SECOND};
+use crate::diagnosis::chance::Odds;
+use crate::diagnosis::episode::{Episode, Topic};
+use crate::diagnosis::fact::{Fact, Link, Maintenance, Observation};
+use crate::diagnosis::splitting::{covering_compaction, covering_snapshot};
+use crate::model::jobs::Job;
+use crate::model::stalls::Nature;
+use crate::store::tables::Store;
+
+/// Compactions with stalls in them, to show that the two recur together.
+const RECURRENCES: usize = 3;
+
+/// The stalls lay within compactions, and how far that is from coincidence.
+pub fn compaction(scene: &Scene) -> Vec<Fact> {
+    let episodes = scene.setting.episodes;
+    let covered: Vec<(Episode, &Job)> = scene
+        .in_compactions
+        .iter()
+        .map(|&index| episodes.get(index))
+        .filter_map(|it| Some((it, covering_compaction(&it)?)))
+        .collect();
+    let Some(&(example, longest)) = covered.iter().max_by_key(|(_, job)| job.span.length()) else { return Vec::new() };
+
+    let waits = episodes.indexes().map(|index| episodes.get(index)).filter(|episode| episode.topic.leaves_waits_open());
+    let (of_all, troubled) =
+        waits.fold((0, longest.span), |(count, span), episode| (count + 1, span.hull(episode.span)));
+    // Only the time between the first trouble and the last counts, so that quiet hours around it change nothing.
+    let jobs =
+        troubled.among(&scene.setting.cluster.members[example.symptoms[0].member].jobs.compactions, |job| job.span);
+    let share_of_time = jobs.iter().map(|job| job.span.length()).sum::<Duration>().share_of(troubled.length());
+
+    let locked_members = |episode: &Episode| {
+        episode
+            .stalls()
+            .filter(|(_, stall)| stall.nature == Nature::WaitingInside)
+            .map(|(member, _)| member)
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
+    // A compaction that took no longer than one stall was waiting in that stall.
+    let outlasts_it = |(episode, job): &&(Episode, &Job)| {
+        episode.stalls().all(|(_, stall)| 2 * job.span.length() >= 3 * stall.span.length())
+    };
+    let inside = covered.iter().filter(outlasts_it).count() as u32;
+    let distinct_jobs = covered.iter().filter(outlasts_it).map(|(_, job)| job.record).collect::<BTreeSet<_>>().len();
+    let link = if covered.iter().any(|(episode, _)| locked_members(episode) > 1) {
+        Link::Everywhere
+    } else if distinct_jobs >= RECURRENCES && Odds::against(inside, of_all, share_of_time) == Some(Odds::Clear) {
+        Link::Recurring
+    } else if 2 * inside > of_all && jobs.len() < RECURRENCES {
+        Link::MostOfTheTrouble
+    } else {
+        Link::Coincidence
+    };
+    let compaction = Maintenance::Compaction {
+        longest: longest.span.length(),
+        inside: covered.len() as u32,
+        of_all,
+        share_of_time,
+        link,
+    };
+    vec![Observation::Maintenance(compaction).shown_by(longest.record)]
+}
+
+/// The episode lay within a snapshot's job.
+pub fn snapshot(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let (member, job, Job { span, record }) =
+        (episode.topic == Topic::DuringSnapshot).then(|| covering_snapshot(episode))??;
+    Some(Sighting::new(
+        span.length(),
+        Observation::Maintenance(Maintenance::Snapshot { member, job, took: span.length() }),
+        record,
+    ))
+}
+
+/// No defragmentation ran. An excerpt that begins or ends with the trouble shows nothing of what ran around it.
+pub fn no_defrag(scene: &Scene) -> Vec<Fact> {
+    let would_show_none = |&id: &MemberId| {
+        let member = &scene.setting.cluster.members[id];
+        let surrounds_it =
+            member.log.coverage.includes(scene.span.start) && member.log.coverage.includes(scene.span.end + SECOND);
+        member.log.traits.has_info_lines
+            && surrounds_it
+            && scene.span.among(&member.jobs.defrags, |job| job.span).is_empty()
+    };
+    let record = scene.typical_record().filter(|_| scene.measures.members.keys().all(would_show_none));
+    record.map(|record| Observation::Maintenance(Maintenance::NoDefrag).shown_by(record)).into_iter().collect()
+}

@@ -1,0 +1,118 @@
+//! Members that the others could not hear. An election is only the symptom: these ask what that member did meanwhile.
+
+use super::sighting::{Sighting, common_end};
+use crate::base::ids::Party;
+use crate::base::span::Span;
+use crate::base::time::Instant;
+use crate::diagnosis::episode::Episode;
+use crate::diagnosis::fact::{Observation, OwnLog, Peers, Waiting};
+use crate::diagnosis::symptom::Symptom;
+use crate::model::outages::PeerLoss;
+use crate::sources::etcd::event::{Event, PeerState};
+use crate::store::tables::Store;
+
+/// A split vote can cost a member two campaigns. More, and it cannot reach a quorum.
+const FUTILE_CAMPAIGNS: usize = 3;
+/// A full send queue for a moment is ordinary when a peer restarts.
+const CONGESTED_REPORTS: usize = 3;
+
+/// The leader that was lost first, if a new term followed. If none did, it led on and only a follower lost it.
+fn deposed(episode: &Episode) -> Option<Party> {
+    let cluster = episode.cluster;
+    let lost = episode.symptoms.iter().filter_map(|it| Some((it.span.start, it.leaderless(cluster)?.lost?)));
+    let (_, leader) = lost.min()?;
+    let new_terms =
+        episode.span.widened(cluster.election_timeout).among(&cluster.terms, |term| Span::at(term.span.start));
+    new_terms.iter().any(|term| term.number.is_some()).then(|| cluster.membership.party(leader))
+}
+
+fn losses<'a>(episode: &Episode<'a>) -> impl Iterator<Item = &'a PeerLoss> + use<'a> {
+    let cluster = episode.cluster;
+    episode.symptoms.iter().filter_map(|symptom| symptom.lost_peer(cluster))
+}
+
+fn cut_off_end(episode: &Episode) -> Option<Party> {
+    common_end(losses(episode).map(|loss| [Party::Member(loss.witness), loss.peer]))
+}
+
+/// The longest time without a leader.
+pub fn election(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let leaderless = episode.symptoms.iter().filter(|symptom| symptom.leaderless(episode.cluster).is_some());
+    let longest = leaderless.max_by_key(|symptom| symptom.span.length())?;
+    let (member, leaderless) = (longest.member, longest.span.length());
+    let election = Waiting::Election { member, leaderless, deposed: deposed(episode) };
+    Some(Sighting::new(leaderless, Observation::Waiting(election), longest.record(episode.cluster)))
+}
+
+/// The leader was voted out and wrote nothing meanwhile. One that is running notices within two election timeouts,
+/// even when cut off, and one that waits for its disk still logs its raft messages and retries.
+pub fn silent_leader(store: &Store, episode: &Episode) -> Option<Sighting> {
+    let (cluster, leader) = (episode.cluster, deposed(episode)?.member()?);
+    let (log, timeout) = (&cluster.members[leader].log, cluster.election_timeout);
+    let others = episode.symptoms.iter().filter(|it| it.leaderless(cluster).is_some() && it.member != leader);
+    let missed_at = others.map(|symptom| symptom.span.start).min()?;
+    // Raft's own lines in 3.4 are cut to the second, so one written on waking can seem up to a second early.
+    let next = *log.records_in(store, Span::new(missed_at - timeout / 2, Instant::MAX)).first()?;
+    let woke_at = store.records[next].time;
+    let silent_for = woke_at - missed_at;
+    let has_restarted = log.last_start_before(woke_at).is_some_and(|start| start >= missed_at);
+    // A leader that is cut off steps down by itself, and goes on campaigning.
+    let then_logged =
+        |event: Event| log.events_in(Span::new(woke_at, woke_at + 5 * timeout)).iter().any(|it| it.event == event);
+    let was_cut_off = then_logged(Event::QuorumLost) && then_logged(Event::Campaign);
+    let silent =
+        Peers::SilentLeader { leader, silent_for, is_conclusive: !log.traits.lacks_zone && silent_for >= timeout };
+    (silent_for >= timeout / 2 && log.coverage.includes(missed_at) && !has_restarted && !was_cut_off)
+        .then(|| Sighting::new(silent_for, Observation::Peers(silent), next))
+}
+
+/// A member kept campaigning in vain: it was running, and no quorum heard it.
+pub fn futile_campaigns(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let cluster = episode.cluster;
+    let campaigns_in = |it: &Symptom| {
+        cluster.members[it.member].log.events_in(it.span).iter().filter(|it| it.event == Event::Campaign)
+    };
+    let is_futile = |it: &&Symptom| it.leaderless(cluster).is_some() && campaigns_in(it).count() >= FUTILE_CAMPAIGNS;
+    let futile = || episode.symptoms.iter().filter(is_futile);
+    let longest = futile().max_by_key(|it| it.span.length()).filter(|_| !cluster.membership.is_single())?;
+    let member = longest.member;
+    let cut_off =
+        if futile().all(|it| it.member == member) { Some(Party::Member(member)) } else { cut_off_end(episode) };
+    // From its log alone, its peers might as well have been down.
+    let running = cluster.members.iter().filter(|it| it.log.coverage.includes(longest.span.start)).count();
+    let others_ran = running > 1 && 2 * running > cluster.membership.size();
+    let futile =
+        Peers::FutileCampaigns { member, cut_off, campaigns: campaigns_in(longest).count() as u32, others_ran };
+    Some(Sighting::new(longest.span.length(), Observation::Peers(futile), campaigns_in(longest).next_back()?.record))
+}
+
+/// A peer did not answer, and what its own log shows of that time.
+pub fn unreachable_peer(store: &Store, episode: &Episode) -> Option<Sighting> {
+    let (cluster, first) = (episode.cluster, losses(episode).next()?);
+    let peer = cut_off_end(episode).filter(|&end| losses(episode).any(|loss| loss.peer == end)).unwrap_or(first.peer);
+    let loss = losses(episode).filter(|loss| loss.peer == peer).max_by_key(|loss| loss.span.length())?;
+    let early_in_it = Span::new(loss.span.start - cluster.election_timeout, loss.span.start + loss.span.length() / 2);
+    let own_log = match peer.member().map(|member| &cluster.members[member].log) {
+        Some(log) if !log.coverage.includes(loss.span.start) => OwnLog::Missing,
+        Some(log) if log.records_in(store, early_in_it).is_empty() => OwnLog::Silent,
+        Some(_) if losses(episode).any(|loss| Party::Member(loss.witness) == peer) => OwnLog::LostThemToo,
+        Some(_) => OwnLog::Running,
+        None => OwnLog::Missing,
+    };
+    let unreachable = Peers::Unreachable { witness: loss.witness, peer, length: loss.span.length(), own_log };
+    Some(Sighting::new(loss.span.length(), Observation::Peers(unreachable), loss.record))
+}
+
+/// Messages for a connected peer queued up until they were dropped.
+pub fn congestion(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let cluster = episode.cluster;
+    let mut reports = episode.symptoms.iter().filter_map(|it| match *it.event(cluster)? {
+        Event::Peer { peer, state: PeerState::Congested } => Some((it, cluster.membership.party(peer))),
+        _ => None,
+    });
+    let (first, peer) = reports.next()?;
+    let count = reports.count() + 1;
+    let congestion = Peers::Congestion { witness: first.member, peer, reports: count as u32 };
+    (count >= CONGESTED_REPORTS)
+        .then(|| Sighting::new(episode.span.length(), Observation::Peers(congestion), first.record(cluster)))
+}

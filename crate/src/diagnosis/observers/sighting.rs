@@ -1,0 +1,87 @@
+//! What observers are given, and what those that look at one episode return.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::ids::{Party, RecordId, RequestId};
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::diagnosis::episode::{EpisodeIndex, Episodes};
+use crate::diagnosis::fact::{Fact, Observation, RequestSketch};
+use crate::diagnosis::measures::Measures;
+use crate::model::cluster::Cluster;
+use crate::model::request::Request;
+use crate::store::strings::Strings;
+use crate::store::tables::Store;
+
+/// A fact about one episode. Of those that one observer makes in a pattern, the longest stands for all.
+pub struct Sighting {
+    /// How long the thing lasted.
+    pub length: Duration,
+    /// What was seen.
+    pub fact: Fact,
+}
+
+impl Sighting {
+    /// `record` shows the observation.
+    pub fn new(length: Duration, observation: Observation, record: RecordId) -> Self {
+        Self { length, fact: observation.shown_by(record) }
+    }
+}
+
+/// What is known beside a pattern's own episodes.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    /// The records.
+    pub store: &'a Store,
+    /// The names of resources.
+    pub subjects: &'a Strings,
+    /// The cluster that is being diagnosed.
+    pub cluster: &'a Cluster,
+    /// All of its episodes.
+    pub episodes: &'a Episodes<'a>,
+}
+
+/// A whole pattern, as observers see it.
+pub struct Scene<'a> {
+    /// What surrounds it.
+    pub setting: Setting<'a>,
+    /// Its sums.
+    pub measures: &'a Measures,
+    /// From its first episode to its last.
+    pub span: Span,
+    /// Who led as it began.
+    pub leader: Option<Party>,
+    /// Whether every member's log covers most of it.
+    pub is_covered: bool,
+    /// Whether a leader was voted out in it, and wrote nothing meanwhile.
+    pub has_silent_leader: bool,
+    /// Its episodes that lie within a compaction.
+    pub in_compactions: &'a [EpisodeIndex],
+}
+
+impl Scene<'_> {
+    /// One of the cluster's requests.
+    pub fn request(&self, id: RequestId) -> &Request {
+        &self.setting.cluster.requests[id]
+    }
+
+    /// Enough of a request to name it.
+    pub fn sketch(&self, request: &Request) -> RequestSketch {
+        RequestSketch { verb: request.verb, resource: self.setting.subjects[request.about.resource].into() }
+    }
+
+    /// The record of the longest request on the member that has most.
+    pub fn typical_record(&self) -> Option<RecordId> {
+        Some(self.request(self.measures.most(|it| it.requests.count)?.1.requests.example?).best_record())
+    }
+}
+
+/// The member that more of these troubled links end at than any other. A single link has no such end.
+pub fn common_end(links: impl Iterator<Item = [Party; 2]>) -> Option<Party> {
+    let links: BTreeSet<[Party; 2]> = links.map(|[one, other]| [one.min(other), one.max(other)]).collect();
+    let mut ends: BTreeMap<Party, usize> = BTreeMap::new();
+    links.iter().flatten().for_each(|end| *ends.entry(*end).or_default() += 1);
+    let most = *ends.values().max()?;
+    let mut leading = ends.into_iter().filter(|(_, count)| *count == most);
+    leading.next().filter(|_| leading.next().is_none()).map(|(party, _)| party)
+}

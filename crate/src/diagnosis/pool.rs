@@ -1,0 +1,58 @@
+//! The symptoms that no episode has taken yet.
+
+use std::ops::Range;
+
+use super::symptom::Symptom;
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::base::turns::InTurns;
+
+/// Symptoms in order of start, each of which can be taken once.
+pub struct Pool {
+    symptoms: Vec<Symptom>,
+    is_taken: Vec<bool>,
+}
+
+impl Pool {
+    /// `symptoms` are in order of start.
+    pub fn new(symptoms: Vec<Symptom>) -> Self {
+        Self { is_taken: vec![false; symptoms.len()], symptoms }
+    }
+
+    fn starting_in(&self, window: Span) -> Range<usize> {
+        let first = self.symptoms.partition_point(|symptom| symptom.span.start < window.start);
+        first..first + self.symptoms[first..].partition_point(|symptom| symptom.span.start <= window.end)
+    }
+
+    /// The free symptoms that start in `window`.
+    pub fn free_in(&self, window: Span) -> impl Iterator<Item = &Symptom> {
+        self.starting_in(window).filter(|&at| !self.is_taken[at]).map(|at| &self.symptoms[at])
+    }
+
+    /// Takes the free symptoms that start in `window` and are wanted.
+    pub fn take(&mut self, window: Span, is_wanted: impl Fn(&Symptom) -> bool) -> Vec<Symptom> {
+        let mut taken = Vec::new();
+        self.starting_in(window).for_each_in_turns(|at| {
+            if is_wanted(&self.symptoms[at]) && !std::mem::replace(&mut self.is_taken[at], true) {
+                taken.push(self.symptoms[at]);
+            }
+        });
+        taken
+    }
+
+    /// All that are still free.
+    pub fn into_rest(mut self) -> Vec<Symptom> {
+        let mut is_taken = self.is_taken.iter();
+        self.symptoms.retain(|_| is_taken.next() == Some(&false));
+        self.symptoms
+    }
+}
+
+/// Splits symptoms that are in order of start wherever there is a calm of more than `gap`.
+pub fn bouts(symptoms: &[Symptom], gap: Duration) -> impl Iterator<Item = &[Symptom]> {
+    let mut busy_until = Instant::MIN;
+    symptoms.chunk_by(move |before, next| {
+        busy_until = busy_until.max(before.span.end);
+        next.span.start <= busy_until + gap
+    })
+}

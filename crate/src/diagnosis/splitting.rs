@@ -1,0 +1,222 @@
+//! Sorts symptoms into episodes, so that one fault reads as one episode on however many members it showed.
+//!
+//! What the log names takes the symptoms that it accounts for, and only those. The rest falls apart by time.
+
+use super::episode::{CALM, Episode, Episodes, Topic};
+use super::pool::{Pool, bouts};
+use super::symptom;
+use super::symptom::{Sign, Symptom};
+use crate::base::ids::{MemberId, Party};
+use crate::base::span::Span;
+use crate::base::time::{Duration, HOUR, SECOND};
+use crate::base::turns::InTurns;
+use crate::model::cluster::Cluster;
+use crate::model::jobs::Job;
+use crate::model::member_log::USUAL_THRESHOLD;
+use crate::model::outages::Outage;
+use crate::model::stalls::Nature;
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::event::{Alarm, Event, SnapshotJob};
+
+/// Drift is probed every 30 s, so a longer silence means that it ended.
+const DRIFT_GAP: Duration = Duration::minutes(2);
+/// From 3.6 nothing is logged when an alarm is cleared.
+const ALARM_GAP: Duration = HOUR;
+/// Around a stop or a start: the election, the requests caught in it, and catching up.
+const AFTERMATH: Duration = Duration::seconds(8);
+/// A peer that is unreachable for longer is a state in which other faults can happen.
+const LASTING_LOSS: Duration = Duration::minutes(2);
+/// The request that starts a job is slow before the job is logged, and waiters end just after it.
+const JOB_EDGE: Duration = Duration::millis(500);
+/// Ten batches of a compaction, or more. A shorter job that coincides with a stall is as likely its victim.
+const SUBSTANTIAL_JOB: Duration = Duration::millis(500);
+
+/// The cluster's episodes.
+pub fn split(cluster: &Cluster) -> Episodes<'_> {
+    let symptoms = symptom::collect(cluster);
+    let episodes = Episodes::with_room_for(cluster, symptoms.len());
+    let mut splitter = Splitter { cluster, pool: Pool::new(symptoms), episodes };
+    splitter.alarms(Alarm::NoSpace, Outcome::NoSpace);
+    splitter.alarms(Alarm::Corrupt, Outcome::Corrupt);
+    splitter.drift();
+    splitter.outages();
+    splitter.lasting_losses();
+    splitter.defrags();
+    splitter.own_work(Nature::Reading, Topic::Reading);
+    splitter.own_work(Nature::Deleting, Topic::Deleting);
+    splitter.slow_syncs();
+    splitter.cut_off_members();
+    let Splitter { pool, mut episodes, .. } = splitter;
+    bouts(&pool.into_rest(), CALM).for_each_in_turns(|symptoms| {
+        let span = symptoms.iter().fold(symptoms[0].span, |span, symptom| span.hull(symptom.span));
+        episodes.add(topic_of_waits(&Episode { cluster, topic: Topic::Waiting, span, symptoms }), symptoms);
+    });
+    episodes
+}
+
+fn topic_of_waits(episode: &Episode) -> Topic {
+    if covering_snapshot(episode).is_some() {
+        Topic::DuringSnapshot
+    } else if covering_compaction(episode).is_some() {
+        Topic::DuringCompaction
+    } else {
+        Topic::Waiting
+    }
+}
+
+fn covers(job: &Job, span: Span) -> bool {
+    let window = job.span.widened(JOB_EDGE);
+    job.span.length() >= SUBSTANTIAL_JOB && window.contains(span.start) && window.contains(span.end)
+}
+
+/// The compaction, on a member that stalled, inside which the whole episode lies.
+pub fn covering_compaction<'a>(episode: &Episode<'a>) -> Option<&'a Job> {
+    episode.stalls().find_map(|(member, _)| {
+        let jobs = &episode.cluster.members[member].jobs.compactions;
+        jobs.get(jobs.partition_point(|job| job.span.end + JOB_EDGE < episode.span.end))
+            .filter(|job| covers(job, episode.span))
+    })
+}
+
+/// The same for a snapshot, with its member.
+pub fn covering_snapshot(episode: &Episode) -> Option<(MemberId, SnapshotJob, Job)> {
+    episode.symptoms.iter().find_map(|&Symptom { member, .. }| {
+        let jobs = &episode.cluster.members[member].jobs.snapshots;
+        let ending_later = &jobs[jobs.partition_point(|(_, job)| job.span.end + JOB_EDGE < episode.span.end)..];
+        // One of each kind can be under way at once.
+        ending_later.iter().take(4).find(|(_, job)| covers(job, episode.span)).map(|&(kind, job)| (member, kind, job))
+    })
+}
+
+struct Splitter<'a> {
+    cluster: &'a Cluster,
+    pool: Pool,
+    episodes: Episodes<'a>,
+}
+
+impl Splitter<'_> {
+    fn alarms(&mut self, alarm: Alarm, refusal: Outcome) {
+        let cluster = self.cluster;
+        let signs = self.pool.take(Span::ALWAYS, |it| {
+            matches!(it.event(cluster), Some(Event::Alarm { kind, .. }) if *kind == alarm)
+                || it.has_failure(cluster, refusal)
+        });
+        let is_cleared = |it: &Symptom| matches!(it.event(cluster), Some(Event::Alarm { is_raised: false, .. }));
+        let continues = |before: &Symptom, next: &Symptom| {
+            is_cleared(next) || next.span.start - before.span.end <= if is_cleared(before) { SECOND } else { ALARM_GAP }
+        };
+        signs.chunk_by(continues).for_each(|signs| self.episodes.add(Topic::Alarm(alarm), signs));
+    }
+
+    fn drift(&mut self) {
+        let reports =
+            self.pool.take(Span::ALWAYS, |it| matches!(it.event(self.cluster), Some(Event::ClockDrift { .. })));
+        bouts(&reports, DRIFT_GAP).for_each(|reports| self.episodes.add(Topic::Drift, reports));
+    }
+
+    fn outages(&mut self) {
+        let cluster = self.cluster;
+        for (at, Outage { span, .. }) in (0..).zip(&cluster.absences.outages) {
+            let mut symptoms = Vec::new();
+            for edge in [span.start, span.end] {
+                // A slow sync names its own cause, and may be why the member was stopped.
+                symptoms.extend(
+                    self.pool.take(Span::new(edge - 2 * SECOND, edge + AFTERMATH), |it| !it.is_slow_sync(cluster)),
+                );
+            }
+            // With no quorum left, all that the others suffer is due to it.
+            symptoms
+                .extend(self.pool.take(*span, |it| it.leaderless(cluster).is_some() && it.span.length() > AFTERMATH));
+            for leaderless in symptoms.clone().iter().filter(|it| it.leaderless(cluster).is_some()) {
+                symptoms.extend(
+                    self.pool.take(leaderless.span, |it| it.member == leaderless.member && !it.is_slow_sync(cluster)),
+                );
+            }
+            self.episodes.add(Topic::Outage(at), &symptoms);
+        }
+    }
+
+    fn lasting_losses(&mut self) {
+        let lasting =
+            self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::LostPeer(_)) && it.span.length() > LASTING_LOSS);
+        for losses in bouts(&lasting, CALM) {
+            let at_onset = self.pool.take(Span::at(losses[0].span.start).widened(AFTERMATH), |_| true);
+            self.episodes.add(Topic::Waiting, &[losses, &at_onset].concat());
+        }
+    }
+
+    /// A member that stays without a leader accounts for no wait inside another member.
+    fn cut_off_members(&mut self) {
+        let cluster = self.cluster;
+        let is_lasting =
+            |it: &Symptom| it.leaderless(cluster).is_some() && it.span.length() >= 3 * cluster.election_timeout;
+        let lasting = self.pool.take(Span::ALWAYS, is_lasting);
+        for bout in bouts(&lasting, CALM) {
+            let span = bout.iter().fold(bout[0].span, |span, symptom| span.hull(symptom.span));
+            let is_effect =
+                |it: &Symptom| !it.is_wait_inside(cluster) || bout.iter().any(|own| own.member == it.member);
+            let effects = self.pool.take(span.widened(AFTERMATH), is_effect);
+            self.episodes.add(Topic::Waiting, &[bout, &effects].concat());
+        }
+    }
+
+    /// Defragmentation holds the backend's locks throughout, so it accounts for what mostly lies within it.
+    fn defrags(&mut self) {
+        for defrag in self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::Defrag(_))) {
+            let window = defrag.span.widened(USUAL_THRESHOLD);
+            let is_inside = |it: &Symptom| {
+                it.member == defrag.member && it.span.touches(window) && 2 * it.span.overlap(window) >= it.span.length()
+            };
+            let inside = self.pool.take(Span::new(window.start - defrag.span.length(), window.end), is_inside);
+            self.episodes.add(Topic::Defrag(defrag.member), &[&[defrag], &inside[..]].concat());
+        }
+    }
+
+    /// Stalls in which large requests were at work, with their victims.
+    fn own_work(&mut self, nature: Nature, topic: Topic) {
+        let working =
+            self.pool.take(Span::ALWAYS, |it| it.stall(self.cluster).is_some_and(|stall| stall.nature == nature));
+        for bout in bouts(&working, CALM) {
+            let victims = self.victims_between(bout);
+            self.episodes.add(topic, &[bout, &victims].concat());
+        }
+    }
+
+    /// Other trouble amid a bout of work is its effect if it is short and, in all, less than the work. More is a second fault.
+    fn victims_between(&mut self, bout: &[Symptom]) -> Vec<Symptom> {
+        let lengths = || bout.iter().map(|stall| stall.span.length());
+        let span = bout.iter().fold(bout[0].span, |span, stall| span.hull(stall.span));
+        let other_trouble: Duration = self.pool.free_in(span).map(|it| it.span.length()).sum();
+        if other_trouble >= lengths().sum() {
+            return Vec::new();
+        }
+        let longest = lengths().fold(SECOND, Duration::max);
+        self.pool.take(span, |it| {
+            it.span.length() <= longest && it.span.end <= span.end + SECOND && !it.is_slow_sync(self.cluster)
+        })
+    }
+
+    /// A sync accounts for what began during it on its own member and, unless that was a follower, on the others.
+    fn slow_syncs(&mut self) {
+        let cluster = self.cluster;
+        let mut syncs = self.pool.take(Span::ALWAYS, |it| it.is_slow_sync(cluster));
+        syncs.sort_by_key(|sync| sync.member);
+        let window = |sync: &Symptom| Span::new(sync.span.start - SECOND, sync.span.end + 2 * cluster.election_timeout);
+        let mut found: Vec<(&[Symptom], Vec<Symptom>)> = Vec::new();
+        for bout in syncs.chunk_by(|a, b| a.member == b.member).flat_map(|own| bouts(own, CALM)) {
+            let own = bout.iter().flat_map(|sync| self.pool.take(window(sync), |it| it.member == sync.member));
+            found.push((bout, own.collect()));
+        }
+
+        for (bout, mut effects) in found {
+            let may_lead =
+                |sync: &&Symptom| cluster.leader_at(sync.span.start).is_none_or(|it| it == Party::Member(sync.member));
+            effects.extend(
+                bout.iter()
+                    .filter(may_lead)
+                    .flat_map(|sync| self.pool.take(window(sync), |it| !it.is_wait_inside(cluster))),
+            );
+            self.episodes.add(Topic::Sync(bout[0].member), &[bout, &effects].concat());
+        }
+    }
+}

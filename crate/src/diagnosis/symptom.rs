@@ -1,0 +1,162 @@
+//! The signs of trouble in a cluster's logs, before any cause is named.
+
+use std::collections::BTreeSet;
+
+use crate::base::ids::{MemberId, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::base::turns::InTurns;
+use crate::model::cluster::Cluster;
+use crate::model::leadership::Leaderless;
+use crate::model::member_log::{LoggedEvent, MemberLog, USUAL_THRESHOLD};
+use crate::model::outages::PeerLoss;
+use crate::model::stalls::{Nature, Stall};
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::event::{Event, PeerState};
+
+/// A deliberate handover of leadership is over within this time.
+const HANDOVER: Duration = Duration::seconds(2);
+
+/// What a symptom is. Each number is a position in the list that the variant names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sign {
+    /// In its member's `stalls`.
+    Stall(u32),
+    /// In its member's `leaderless`.
+    Leaderless(u32),
+    /// In its member's `quick_failures`.
+    Failure(u32),
+    /// In its member's defragmentations.
+    Defrag(u32),
+    /// In the events of its member's log.
+    Event(u32),
+    /// In the cluster's unexplained absences.
+    LostPeer(u32),
+}
+
+/// One sign of trouble.
+#[derive(Clone, Copy, Debug)]
+pub struct Symptom {
+    /// Only time that was measured: a line that names a timeout is an instant.
+    pub span: Span,
+    /// What it is.
+    pub sign: Sign,
+    /// The member that logged it.
+    pub member: MemberId,
+}
+
+impl Symptom {
+    /// The stall, if it is one.
+    #[inline]
+    pub fn stall<'a>(&self, cluster: &'a Cluster) -> Option<&'a Stall> {
+        if let Sign::Stall(at) = self.sign { Some(&cluster.members[self.member].stalls[at as usize]) } else { None }
+    }
+
+    /// The event, if it is one.
+    #[inline]
+    pub fn event<'a>(&self, cluster: &'a Cluster) -> Option<&'a Event> {
+        if let Sign::Event(at) = self.sign {
+            Some(&cluster.members[self.member].log.events[at as usize].event)
+        } else {
+            None
+        }
+    }
+
+    /// The time without a leader, if it is one.
+    pub fn leaderless<'a>(&self, cluster: &'a Cluster) -> Option<&'a Leaderless> {
+        if let Sign::Leaderless(at) = self.sign {
+            Some(&cluster.members[self.member].leaderless[at as usize])
+        } else {
+            None
+        }
+    }
+
+    /// The loss of a peer, if it is one.
+    pub fn lost_peer<'a>(&self, cluster: &'a Cluster) -> Option<&'a PeerLoss> {
+        if let Sign::LostPeer(at) = self.sign { Some(&cluster.absences.unexplained[at as usize]) } else { None }
+    }
+
+    /// Whether it is a sync that etcd timed at over a second.
+    pub fn is_slow_sync(&self, cluster: &Cluster) -> bool {
+        matches!(self.event(cluster), Some(Event::SlowSync { .. }))
+    }
+
+    /// Whether it is a stall with waits inside its member, which no other member can have caused.
+    pub fn is_wait_inside(&self, cluster: &Cluster) -> bool {
+        self.stall(cluster).is_some_and(|stall| stall.nature == Nature::WaitingInside)
+    }
+
+    /// Whether some request in it ended this way.
+    pub fn has_failure(&self, cluster: &Cluster, outcome: Outcome) -> bool {
+        match self.sign {
+            Sign::Failure(at) => cluster.members[self.member].quick_failures[at as usize].outcome == outcome,
+            _ => self.stall(cluster).is_some_and(|stall| {
+                stall.failed > 0 && cluster.requests[stall.requests].iter().any(|request| request.outcome == outcome)
+            }),
+        }
+    }
+
+    /// The record that shows it best.
+    pub fn record(&self, cluster: &Cluster) -> RecordId {
+        let member = &cluster.members[self.member];
+        match self.sign {
+            Sign::Stall(at) => {
+                let requests = &cluster.requests[member.stalls[at as usize].requests];
+                requests.iter().max_by_key(|request| request.duration).unwrap_or(&requests[0]).best_record()
+            }
+            Sign::Leaderless(at) => member.leaderless[at as usize].record,
+            Sign::Failure(at) => member.quick_failures[at as usize].record,
+            Sign::Defrag(at) => member.jobs.defrags[at as usize].record,
+            Sign::Event(at) => member.log.events[at as usize].record,
+            Sign::LostPeer(at) => cluster.absences.unexplained[at as usize].record,
+        }
+    }
+}
+
+/// Every symptom in the cluster, in order of start.
+pub fn collect(cluster: &Cluster) -> Vec<Symptom> {
+    let mut symptoms = Vec::with_capacity(cluster.members.iter().map(|member| member.stalls.len()).sum());
+    let events = cluster.members.iter().flat_map(|member| &member.log.events);
+    let handovers: BTreeSet<Instant> =
+        events.filter(|it| it.event == Event::LeadershipTransfer).map(|it| it.time).collect();
+    let is_handover = |span: Span| {
+        span.length() < HANDOVER && handovers.range(span.start - HANDOVER..=span.start + HANDOVER).next().is_some()
+    };
+    // Symptoms that begin together stay in this order, which must not depend on what members are called.
+    let mut members: Vec<_> = cluster.members.entries().collect();
+    members.sort_by_key(|(_, member)| member.log.id);
+    for (id, member) in members {
+        let mut add = |span, sign| symptoms.push(Symptom { span, sign, member: id });
+        (0..).zip(&member.stalls).for_each_in_turns(|(at, stall)| add(stall.span, Sign::Stall(at)));
+        for (at, it) in (0..).zip(&member.leaderless).filter(|(_, it)| !is_handover(it.span)) {
+            add(it.span, Sign::Leaderless(at));
+        }
+        for (at, job) in (0..).zip(&member.jobs.defrags).filter(|(_, job)| job.span.length() >= USUAL_THRESHOLD) {
+            add(job.span, Sign::Defrag(at));
+        }
+        for (at, failure) in (0..).zip(&member.quick_failures) {
+            add(Span::at(failure.time), Sign::Failure(at));
+        }
+        for (at, logged) in (0..).zip(&member.log.events) {
+            if let Some(length) = trouble_in(&member.log, logged) {
+                add(Span::new(logged.time - length, logged.time), Sign::Event(at));
+            }
+        }
+    }
+    let lost = (0..).zip(&cluster.absences.unexplained);
+    symptoms.extend(lost.map(|(at, loss)| Symptom { span: loss.span, sign: Sign::LostPeer(at), member: loss.witness }));
+    symptoms.sort_by_key(|symptom| symptom.span.start);
+    symptoms
+}
+
+/// How long the trouble lasted that an event reports, if it reports any.
+fn trouble_in(log: &MemberLog, logged: &LoggedEvent) -> Option<Duration> {
+    match logged.event {
+        Event::SlowSync { took: length } | Event::LateHeartbeat { gap: length } => Some(length),
+        Event::Alarm { .. } | Event::ClockDrift { .. } => Some(Duration::ZERO),
+        Event::RaftBlocked | Event::HealthCheckFailed | Event::Peer { state: PeerState::Congested, .. } => {
+            (!log.is_in_transition(logged.time)).then_some(Duration::ZERO)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,85 @@
+//! The diagnosis of each cluster, from its symptoms to its verdict.
+
+use std::cmp::Reverse;
+
+use super::advice::{Advice, advise};
+use super::cases::weigh_patterns;
+use super::caveats::{Caveat, caveats_for};
+use super::finding::{Finding, Incident};
+use super::harm::{Patience, Severity};
+use super::observers::sighting::Setting;
+use super::{patterns, splitting};
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{ClusterId, FindingId};
+use crate::base::time::Duration;
+use crate::model::build::Model;
+use crate::model::cluster::Cluster;
+use crate::store::tables::Store;
+
+/// What one cluster's logs come to.
+pub struct Verdict {
+    /// The gravest first. That one is the verdict's cause.
+    pub findings: IdVec<FindingId, Finding>,
+    /// Risks that have caused no incident.
+    pub advice: Vec<Advice>,
+    /// What the logs cannot tell.
+    pub caveats: Vec<Caveat>,
+    /// How long one wait may be before it is serious.
+    pub patience: Patience,
+    /// Whether all the input was read.
+    pub is_complete: bool,
+}
+
+impl Verdict {
+    fn reach(store: &Store, model: &Model, cluster: &Cluster) -> Self {
+        let episodes = &splitting::split(cluster);
+        let setting = Setting { store, subjects: &model.subjects, cluster, episodes };
+        let cases = weigh_patterns(setting, &patterns::group(episodes));
+        let mut findings: Vec<Finding> = cases.into_iter().map(|case| Finding::from_case(setting, case)).collect();
+        findings.sort_by_key(|finding| Reverse(finding.gravity()));
+        Self {
+            caveats: caveats_for(model, cluster, &findings),
+            findings: findings.into(),
+            advice: advise(cluster),
+            patience: Patience::in_cluster(cluster),
+            is_complete: !model.unread.is_any(),
+        }
+    }
+
+    /// The gravest finding.
+    pub fn leading(&self) -> Option<&Finding> {
+        self.findings.rows().first()
+    }
+
+    /// That of the gravest finding.
+    pub fn severity(&self) -> Severity {
+        self.leading().map_or(Severity::None, |finding| finding.harm.severity())
+    }
+
+    /// Each incident with its finding, finding by finding.
+    pub fn incidents(&self) -> impl Iterator<Item = (&Finding, &Incident)> {
+        self.findings.iter().flat_map(|finding| finding.incidents.iter().map(move |incident| (finding, incident)))
+    }
+}
+
+/// The verdicts of all clusters.
+#[derive(Default)]
+pub struct Diagnosis {
+    /// One for each cluster.
+    pub verdicts: IdVec<ClusterId, Verdict>,
+    /// By severity, then by the time that was lost.
+    pub gravest_first: Vec<ClusterId>,
+}
+
+impl Diagnosis {
+    /// Diagnoses each cluster by itself.
+    pub fn make(store: &Store, model: &Model) -> Self {
+        let verdicts: IdVec<ClusterId, Verdict> =
+            model.clusters.iter().map(|cluster| Verdict::reach(store, model, cluster)).collect();
+        let lost_time =
+            |verdict: &Verdict| verdict.findings.iter().map(|finding| finding.harm.lost_time()).sum::<Duration>();
+        let mut gravest_first: Vec<ClusterId> = verdicts.ids().collect();
+        gravest_first.sort_by_cached_key(|&id| Reverse((verdicts[id].severity(), lost_time(&verdicts[id]))));
+        Self { verdicts, gravest_first }
+    }
+}

@@ -1,0 +1,101 @@
+//! One cluster: who was in it, who led, and what each member logged.
+
+use super::coverage::STRAY_GAP;
+use super::leadership;
+use super::leadership::Term;
+use super::member::{LoneMember, Member};
+use super::membership::Membership;
+use super::naming::member_names;
+use super::outages::Absences;
+use super::request::Request;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{EtcdId, MemberId, Party, RequestId, SourceId};
+use crate::base::printable::printable;
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, SECOND};
+use crate::sources::etcd::settings;
+use crate::store::tables::Store;
+
+/// All that the logs show of one cluster, before any cause is named.
+pub struct Cluster {
+    /// `None` if no line names it.
+    pub id: Option<EtcdId>,
+    /// Those whose log was given.
+    pub members: IdVec<MemberId, Member>,
+    /// What the user calls each member. No two are the same.
+    pub member_names: IdVec<MemberId, String>,
+    /// Who belongs to it.
+    pub membership: Membership,
+    /// Member by member, each in order of start.
+    pub requests: IdVec<RequestId, Request>,
+    /// In order.
+    pub terms: Vec<Term>,
+    /// Who was away, or out of reach.
+    pub absences: Absences,
+    /// The shortest that any member has, or else etcd's default.
+    pub election_timeout: Duration,
+    /// From the first record to the last, without stray timestamps.
+    pub span: Span,
+    /// The same with stray timestamps.
+    pub full_span: Span,
+}
+
+impl Cluster {
+    /// Puts together members that were modelled one by one. There is at least one.
+    pub fn assemble(store: &Store, id: Option<EtcdId>, lone_members: Vec<LoneMember>) -> Self {
+        let mut requests = Vec::new();
+        let members: IdVec<MemberId, Member> =
+            lone_members.into_iter().map(|member| member.place_in(&mut requests)).collect();
+        let logs = || members.iter().map(|member| &member.log);
+        let fullest = members.iter().max_by_key(|it| it.log.records.len()).map(|it| it.span).unwrap_or_default();
+        let near = members.iter().map(|member| member.span).filter(|span| span.touches(fullest.widened(STRAY_GAP)));
+        let (span, membership) = (near.fold(fullest, Span::hull), Membership::find(&members));
+        Self {
+            id,
+            member_names: member_names(&members),
+            requests: requests.into(),
+            terms: leadership::terms(logs(), span.end),
+            absences: Absences::find(store, &members, &membership),
+            election_timeout: logs().filter_map(|log| log.interval(settings::ELECTION_TIMEOUT)).min().unwrap_or(SECOND),
+            span,
+            full_span: members.iter().map(|member| member.full_span).fold(span, Span::hull),
+            membership,
+            members,
+        }
+    }
+
+    /// `None` if the member's log does not name it.
+    pub fn id_of(&self, party: Party) -> Option<EtcdId> {
+        match party {
+            Party::Member(member) => self.members[member].log.id,
+            Party::Peer(id) => Some(id),
+        }
+    }
+
+    /// The member with this name as shown, or this id.
+    pub fn member_called(&self, name: &str) -> Option<MemberId> {
+        let by_name = self.member_names.entries().find(|(_, own)| *own == name || printable(own) == name);
+        by_name.map(|(member, _)| member).or_else(|| self.membership.party(EtcdId::parse(name)?).member())
+    }
+
+    /// Who had last been elected at that time.
+    pub fn leader_at(&self, instant: Instant) -> Option<Party> {
+        let begun = &self.terms[..self.terms.partition_point(|term| term.span.start <= instant)];
+        begun.last().map(|term| self.membership.party(term.leader))
+    }
+
+    /// Terms in which a member really led, after the first.
+    pub fn leader_changes(&self) -> usize {
+        self.terms.len().saturating_sub(1)
+    }
+
+    /// Where its members' lines are.
+    pub fn sources(&self) -> impl Iterator<Item = SourceId> {
+        self.members.iter().flat_map(|member| member.log.sources.iter().copied())
+    }
+
+    /// Whether zap dropped some records of slow requests, so that counts are lower bounds.
+    pub fn is_sampled(&self) -> bool {
+        self.members.iter().any(|member| member.log.traits.is_sampled)
+    }
+}

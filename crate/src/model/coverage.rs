@@ -1,0 +1,57 @@
+//! When a member's trouble would have shown in the logs that were given. Silence counts only then.
+
+use super::runs::Run;
+use crate::base::ids::RecordId;
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, YEAR};
+use crate::store::tables::Store;
+
+/// Records this far from the rest of a log were written before the clock was set.
+pub const STRAY_GAP: Duration = YEAR;
+/// A healthy member under Kubernetes logs a compaction every five minutes. A longer gap between files is a missing file.
+const ROTATION_GAP: Duration = Duration::minutes(11);
+
+/// The time that one member's log covers.
+pub struct Coverage {
+    /// From its first record to its last.
+    pub full_span: Span,
+    /// The same without stray timestamps.
+    pub span: Span,
+    /// In order, and apart from each other.
+    pub stretches: Vec<Span>,
+}
+
+impl Coverage {
+    /// `records` are in order of time and not empty. `stretches` come from [`logged_stretches`].
+    pub fn new(store: &Store, records: &[RecordId], stretches: Vec<Span>) -> Self {
+        let time = |id: &RecordId| store.records[*id].time;
+        let span_of = |records: &[RecordId]| Span::new(time(&records[0]), time(&records[records.len() - 1]));
+        let full_span = span_of(records);
+        if full_span.length() <= STRAY_GAP {
+            return Self { full_span, span: full_span, stretches };
+        }
+        let close_together = records.chunk_by(|before, after| time(after) - time(before) <= STRAY_GAP);
+        let bulk = close_together.max_by_key(|records| records.len()).unwrap_or(records);
+        Self { full_span, span: span_of(bulk), stretches }
+    }
+
+    /// Whether the member was running and being logged at this time.
+    pub fn includes(&self, instant: Instant) -> bool {
+        !Span::at(instant).among(&self.stretches, |&stretch| stretch).is_empty()
+    }
+}
+
+/// The runs' spans, joined where one process went on in the next file.
+pub fn logged_stretches(runs: &[Run]) -> Vec<Span> {
+    let mut in_order: Vec<&Run> = runs.iter().collect();
+    in_order.sort_by_key(|run| run.span);
+    let mut stretches: Vec<Span> = Vec::new();
+    for run in in_order {
+        let longest_gap = if run.is_start { Duration::ZERO } else { ROTATION_GAP };
+        match stretches.last_mut() {
+            Some(last) if run.span.start <= last.end + longest_gap => *last = last.hull(run.span),
+            _ => stretches.push(run.span),
+        }
+    }
+    stretches
+}

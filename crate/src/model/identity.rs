@@ -1,0 +1,240 @@
+//! Decides which runs are one member and which members are one cluster: by content first, by names second.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::foundings;
+use super::foundings::Founding;
+use super::places::place_of_source;
+use super::runs::Run;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Instant, SECOND};
+use crate::sources::etcd::event::Event;
+use crate::store::tables::Store;
+
+/// No cluster is this large, so more nameless members than this are one member under changing prefixes.
+const MOST_MEMBERS: usize = 64;
+
+pub struct Identified {
+    pub id: Option<EtcdId>,
+    /// Each member's runs.
+    pub members: Vec<Vec<Run>>,
+}
+
+/// Runs that are known to be one member.
+#[derive(Clone, Default)]
+struct Group {
+    member: Option<EtcdId>,
+    cluster: Option<EtcdId>,
+    founding: Option<Founding>,
+    name: Option<String>,
+    span: Span,
+}
+
+/// A union-find over runs that never joins two different members.
+struct Groups {
+    parent: Vec<usize>,
+    groups: Vec<Group>,
+}
+
+fn differ<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
+    one.is_some() && other.is_some() && one != other
+}
+
+impl Groups {
+    fn root(&mut self, mut run: usize) -> usize {
+        while self.parent[run] != run {
+            self.parent[run] = self.parent[self.parent[run]];
+            run = self.parent[run];
+        }
+        run
+    }
+
+    fn group(&mut self, run: usize) -> &Group {
+        let root = self.root(run);
+        &self.groups[root]
+    }
+
+    /// Returns whether the two are now one member.
+    fn join(&mut self, one: usize, other: usize) -> bool {
+        let (one, other) = (self.root(one), self.root(other));
+        let (kept, merged) = (one.min(other), one.max(other));
+        let [a, b] = [&self.groups[kept], &self.groups[merged]];
+        let has_same_id = a.member.is_some() && a.member == b.member;
+        if differ(&a.founding, &b.founding)
+            || differ(&a.member, &b.member)
+            || differ(&a.cluster, &b.cluster)
+            || (!has_same_id && differ(&a.name, &b.name))
+        {
+            return false;
+        }
+        let name = a.name.clone().or(b.name.clone());
+        self.groups[kept] = Group {
+            member: a.member.or(b.member),
+            cluster: a.cluster.or(b.cluster),
+            founding: a.founding.or(b.founding),
+            name,
+            span: a.span.hull(b.span),
+        };
+        self.parent[merged] = kept;
+        true
+    }
+
+    /// Joins runs that have the same key, each to the first that will have it.
+    fn join_by<K: Ord>(&mut self, key_of: impl Fn(usize) -> Option<K>) {
+        let mut firsts: BTreeMap<K, Vec<usize>> = BTreeMap::new();
+        for run in 0..self.parent.len() {
+            let Some(key) = key_of(run) else { continue };
+            let firsts = firsts.entry(key).or_default();
+            if !firsts.iter().rev().take(MOST_MEMBERS).any(|&first| self.join(first, run)) {
+                firsts.push(run);
+            }
+        }
+    }
+
+    fn roots(&mut self) -> Vec<usize> {
+        (0..self.parent.len()).filter(|&run| self.parent[run] == run).collect()
+    }
+}
+
+/// Sorts runs into clusters, in order of their first record.
+pub fn identify(store: &Store, runs: Vec<Run>) -> Vec<Identified> {
+    let places: IdVec<SourceId, String> = store.sources.ids().map(|source| place_of_source(store, source)).collect();
+    let foundings = foundings::tell_apart(&runs, &places);
+    let group = |(run, &founding): (&Run, _)| Group {
+        member: run.member,
+        cluster: run.cluster,
+        founding,
+        name: run.name.clone(),
+        span: run.span,
+    };
+    let mut groups =
+        Groups { parent: (0..runs.len()).collect(), groups: runs.iter().zip(&foundings).map(group).collect() };
+    groups.join_by(|run| Some((runs[run].member?, foundings[run])));
+    join_by_shared_lines(store, &runs, &mut groups);
+    join_within_sources(&runs, &mut groups);
+    join_by_place(&places, &runs, &mut groups);
+    join_leftovers(store, &runs, &mut groups);
+
+    let mut members: BTreeMap<usize, Vec<Run>> = BTreeMap::new();
+    for (index, run) in runs.into_iter().enumerate() {
+        members.entry(groups.root(index)).or_default().push(run);
+    }
+    let named: BTreeSet<EtcdId> = members.keys().filter_map(|&root| groups.groups[root].cluster).collect();
+    let only = named.first().copied().filter(|_| named.len() == 1);
+    let mut clusters: BTreeMap<_, Vec<(&Group, Vec<Run>)>> = BTreeMap::new();
+    for (root, runs) in members {
+        let group = &groups.groups[root];
+        clusters.entry((group.cluster.or(only), group.founding)).or_default().push((group, runs));
+    }
+    let mut clusters: Vec<_> = clusters.into_iter().collect();
+    clusters.sort_by_key(|(_, members)| members.iter().map(|(group, _)| group.span.start).min());
+    let identified = clusters.into_iter().map(|((id, _), mut members)| {
+        members.sort_by_key(|(group, _)| (group.name.is_none(), &group.name));
+        Identified { id, members: members.into_iter().map(|(_, runs)| runs).collect() }
+    });
+    identified.collect()
+}
+
+/// Overlapping rotations, or one file dropped twice. One line can be the same on two members, so it takes two in a row.
+fn join_by_shared_lines(store: &Store, runs: &[Run], groups: &mut Groups) {
+    type Line = (Instant, u32);
+    if groups.roots().len() < 2 {
+        return;
+    }
+    let line = |id: RecordId| (store.records[id].time, store.records[id].fingerprint);
+    let mut openings: FxHashMap<Line, Vec<(Option<Line>, usize)>> = FxHashMap::default();
+    for (index, run) in runs.iter().enumerate() {
+        let alike = openings.entry(line(run.records[0])).or_default();
+        if alike.len() < MOST_MEMBERS {
+            alike.push((run.records.get(1).copied().map(line), index));
+        }
+    }
+    for (index, run) in runs.iter().enumerate() {
+        for (at, &id) in run.records.iter().enumerate() {
+            for &(second, other) in openings.get(&line(id)).into_iter().flatten() {
+                let is_shared = match (second, run.records.get(at + 1)) {
+                    (Some(second), Some(&next)) => second == line(next),
+                    _ => store.records[id].kind.has_call() || runs[other].records.len() == run.records.len(),
+                };
+                if is_shared {
+                    groups.join(index, other);
+                }
+            }
+        }
+    }
+}
+
+/// Neighbours in one source are one member, unless both were running at once, as in files joined by `cat`.
+fn join_within_sources(runs: &[Run], groups: &mut Groups) {
+    for (index, pair) in runs.windows(2).enumerate() {
+        if pair[0].source == pair[1].source && !are_concurrent(pair[0].span, pair[1].span) {
+            groups.join(index, index + 1);
+        }
+    }
+}
+
+/// A clock that is stepped back makes the ends of two runs overlap, but not most of them.
+fn are_concurrent(one: Span, other: Span) -> bool {
+    let overlap = one.overlap(other);
+    overlap > 2 * SECOND && 2 * overlap > one.length().min(other.length())
+}
+
+fn join_by_place(places: &IdVec<SourceId, String>, runs: &[Run], groups: &mut Groups) {
+    let place_of = |run: usize| &places[runs[run].source];
+    let mut order: Vec<usize> = (0..runs.len()).collect();
+    order.sort_by_key(|&run| (place_of(run), runs[run].span));
+    for pair in order.windows(2) {
+        if place_of(pair[0]) == place_of(pair[1]) && !are_concurrent(runs[pair[0]].span, runs[pair[1]].span) {
+            groups.join(pair[0], pair[1]);
+        }
+    }
+    // Kubernetes names the pod after the node, and the member too.
+    let mut named: Vec<(usize, String)> =
+        groups.roots().into_iter().filter_map(|it| Some((it, groups.group(it).name.clone()?))).collect();
+    named.truncate(MOST_MEMBERS);
+    for run in groups.roots() {
+        let is_anonymous = groups.group(run).member.is_none() && groups.group(run).name.is_none();
+        let mut mentioned = named.iter().filter(|(_, name)| is_anonymous && mentions(place_of(run), name));
+        if let (Some(&(member, _)), None) = (mentioned.next(), mentioned.next()) {
+            groups.join(member, run);
+        }
+    }
+}
+
+fn mentions(place: &str, name: &str) -> bool {
+    let is_edge = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
+    name != "etcd"
+        && place
+            .match_indices(name)
+            .any(|(at, _)| is_edge(place[..at].chars().next_back()) && is_edge(place[at + name.len()..].chars().next()))
+}
+
+/// A nameless log beside that of a one-member cluster is the same member, if they did not run at once.
+fn join_leftovers(store: &Store, runs: &[Run], groups: &mut Groups) {
+    let (known, nameless): (Vec<_>, Vec<_>) =
+        groups.roots().into_iter().partition(|&root| groups.groups[root].member.is_some());
+    if nameless.len() > MOST_MEMBERS {
+        for &root in &nameless {
+            groups.join(nameless[0], root);
+        }
+    } else if let ([only], false) = (&known[..], nameless.is_empty()) {
+        let events = runs.iter().flat_map(|run| &run.records).filter_map(|&id| store.event(&store.records[id]));
+        let voters = events.filter_map(|row| match &row.event {
+            Event::Voters(voters) => Some(voters.len()),
+            Event::Peer { .. } => Some(2),
+            _ => None,
+        });
+        let (is_alone, span) = (voters.max() == Some(1), groups.groups[*only].span);
+        for root in nameless
+            .into_iter()
+            .filter(|&root| is_alone && !are_concurrent(span, groups.groups[root].span))
+            .collect::<Vec<_>>()
+        {
+            groups.join(*only, root);
+        }
+    }
+}

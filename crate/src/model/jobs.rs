@@ -1,0 +1,65 @@
+//! A member's maintenance, from the lines that begin and end each job.
+
+use super::member_log::LoggedEvent;
+use crate::base::ids::RecordId;
+use crate::base::span::Span;
+use crate::base::time::{Instant, SECOND};
+use crate::sources::etcd::event::{Event, SnapshotJob};
+
+/// One compaction, defragmentation or snapshot.
+#[derive(Clone, Copy)]
+pub struct Job {
+    /// When it ran.
+    pub span: Span,
+    /// The record that ended it.
+    pub record: RecordId,
+}
+
+/// Each list is in order of the jobs' ends.
+#[derive(Default)]
+pub struct Jobs {
+    /// They run in the background, in batches.
+    pub compactions: Vec<Job>,
+    /// They hold the backend's locks throughout.
+    pub defrags: Vec<Job>,
+    /// Transfers, backups and the applying of a snapshot.
+    pub snapshots: Vec<(SnapshotJob, Job)>,
+}
+
+/// When each job began that has not ended yet.
+#[derive(Default)]
+struct Begun {
+    compaction: Option<Instant>,
+    defrag: Option<Instant>,
+    snapshots: [Option<Instant>; 4],
+}
+
+impl Jobs {
+    /// Pairs the beginnings and ends in one member's events.
+    pub fn find(events: &[LoggedEvent]) -> Self {
+        let (mut jobs, mut begun) = (Self::default(), Begun::default());
+        for &LoggedEvent { time, record, ref event } in events {
+            let since = |start| Job { span: Span::new(start, time), record };
+            match *event {
+                Event::Started(_) => begun = Begun::default(),
+                Event::CompactionStarted { .. } => begun.compaction = Some(time),
+                Event::CompactionFinished { took, .. } => {
+                    // `took` leaves out the pass over the index, which is short beside it.
+                    let announced = begun.compaction.take().filter(|&start| time - start <= 2 * took + 5 * SECOND);
+                    jobs.compactions.push(since(announced.unwrap_or(time).min(time - took)));
+                }
+                Event::DefragStarted => begun.defrag = begun.defrag.or(Some(time)),
+                Event::DefragFinished { took, .. } => {
+                    let announced = begun.defrag.take();
+                    jobs.defrags.extend(took.map(|took| time - took).or(announced).map(since));
+                }
+                Event::SnapshotStarted(kind) => begun.snapshots[kind as usize] = Some(time),
+                Event::SnapshotFinished(kind) => {
+                    jobs.snapshots.extend(begun.snapshots[kind as usize].take().map(|start| (kind, since(start))));
+                }
+                _ => {}
+            }
+        }
+        jobs
+    }
+}

@@ -1,0 +1,123 @@
+//! Who led, and when a member had no leader.
+
+use std::collections::BTreeMap;
+
+use super::member_log::{LoggedEvent, MemberLog, START_UP_GRACE};
+use super::runs::PREAMBLE;
+use crate::base::ids::{EtcdId, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Instant, MILLISECOND, MINUTE, SECOND};
+use crate::sources::etcd::event::Event;
+use crate::sources::etcd::settings;
+use crate::store::tables::Store;
+
+/// A term in which a member really led.
+#[derive(Clone, Copy)]
+pub struct Term {
+    /// `None` for the term that was under way when the log begins.
+    pub number: Option<u64>,
+    pub leader: EtcdId,
+    /// Until the next term or, for the last, the end of the logs.
+    pub span: Span,
+    pub record: RecordId,
+}
+
+/// From losing a leader to knowing the next. A direct change of leader has no length.
+#[derive(Clone, Copy)]
+pub struct Leaderless {
+    pub span: Span,
+    pub lost: Option<EtcdId>,
+    pub record: RecordId,
+}
+
+/// 3.1 takes the sender of any reply with a later term for the leader, although it may never have led.
+fn is_hearsay(previous: Option<&LoggedEvent>, logged: &LoggedEvent) -> bool {
+    let (Event::LeaderKnown { leader, term, .. }, Some(previous)) = (&logged.event, previous) else { return false };
+    previous.event == Event::LaterTermInReply { from: *leader, term: *term }
+        && logged.time - previous.time < 20 * MILLISECOND
+}
+
+fn trusted_events(log: &MemberLog) -> impl Iterator<Item = &LoggedEvent> {
+    let previous = std::iter::once(None).chain(log.events.iter().map(Some));
+    previous.zip(&log.events).filter(|(previous, logged)| !is_hearsay(*previous, logged)).map(|(_, it)| it)
+}
+
+/// In order of term, with starts that never go back even if the members' clocks differ.
+pub fn terms<'a>(logs: impl Iterator<Item = &'a MemberLog>, end: Instant) -> Vec<Term> {
+    let mut by_number: BTreeMap<u64, Term> = BTreeMap::new();
+    // The first leader to be lost, from the start of the log that says so.
+    let mut first_deposed: Option<Term> = None;
+    for log in logs {
+        for &LoggedEvent { time, record, ref event } in trusted_events(log) {
+            let (elected, deposed) = match *event {
+                Event::BecameLeader { term } => (log.id.map(|leader| (term, leader)), None),
+                Event::LeaderKnown { leader, term, replaces } => (Some((term, leader)), replaces),
+                Event::LeaderLost { leader } => (None, Some(leader)),
+                _ => continue,
+            };
+            if let Some((number, leader)) = elected {
+                let term = Term { number: Some(number), leader, span: Span::at(time), record };
+                let known = by_number.entry(number).or_insert(term);
+                *known = if time < known.span.start { term } else { *known };
+            }
+            if let Some(leader) = deposed.filter(|_| first_deposed.is_none_or(|first| time < first.span.end)) {
+                let span = Span::new(log.coverage.span.start.min(time - MINUTE), time);
+                first_deposed = Some(Term { number: None, leader, span, record });
+            }
+        }
+    }
+    let before_the_logs =
+        first_deposed.filter(|first| by_number.values().all(|term| term.span.start >= first.span.end));
+    let mut terms: Vec<Term> = before_the_logs.into_iter().chain(by_number.into_values()).collect();
+    for at in 0..terms.len() {
+        let start = terms[at].span.start;
+        let next_start = terms.get(at + 1).map_or(end, |next| next.span.start).max(start);
+        terms[at].span = Span::new(start, next_start);
+        if let Some(next) = terms.get_mut(at + 1) {
+            next.span.start = next_start;
+        }
+    }
+    terms
+}
+
+/// The wait for the first leader after a start is routine, unless it drags on.
+pub fn leaderless(store: &Store, log: &MemberLog) -> Vec<Leaderless> {
+    let mut found = Vec::new();
+    let (mut open, mut started): (Option<Leaderless>, Option<Instant>) = (None, None);
+    let mut close = |open: &mut Option<Leaderless>, end| {
+        found.extend(open.take().map(|it| Leaderless { span: Span::new(it.span.start, end), ..it }));
+    };
+    let mut last_campaign = Instant::MIN;
+    for &LoggedEvent { time, record, ref event } in trusted_events(log) {
+        let from_now = |lost| Some(Leaderless { span: Span::at(time), lost, record });
+        match *event {
+            Event::LeaderLost { leader } => {
+                open = open.map(|it| Leaderless { lost: it.lost.or(Some(leader)), ..it }).or(from_now(Some(leader)));
+            }
+            Event::Campaign | Event::QuorumLost if started.is_none_or(|start| time - start > START_UP_GRACE) => {
+                open = open.or(from_now(None));
+                last_campaign = time;
+            }
+            Event::LeaderKnown { replaces, .. } => {
+                open = open.or(replaces.and(from_now(replaces)));
+                // A log that begins in mid start-up shows a campaign but no leader being lost.
+                open = open.filter(|it| {
+                    it.lost.is_some()
+                        || time - it.span.start > 2 * log.interval(settings::ELECTION_TIMEOUT).unwrap_or(SECOND)
+                });
+                close(&mut open, time);
+                started = None;
+            }
+            Event::Stopping | Event::Crashed => close(&mut open, time),
+            Event::Started(_) => {
+                let earlier = log.records_in(store, Span::new(Instant::MIN, time - PREAMBLE - MILLISECOND));
+                close(&mut open, earlier.last().map_or(time, |&last| store.records[last].time));
+                started = Some(time);
+            }
+            _ => {}
+        }
+    }
+    // A member without a leader keeps campaigning, so if it stopped, the line that ended this is missing.
+    close(&mut open, last_campaign);
+    found
+}

@@ -1,0 +1,146 @@
+//! One member: its log, and what that shows of its requests, its jobs and its leader.
+
+use std::collections::BTreeSet;
+
+use super::jobs::Jobs;
+use super::leadership::Leaderless;
+use super::member_log::{LoggedEvent, MemberLog};
+use super::request::Request;
+use super::runs::Run;
+use super::stalls::Stall;
+use super::subjects::Subjects;
+use super::tally::Tally;
+use super::{leadership, requests, stalls};
+use crate::base::id_vec::IdRange;
+use crate::base::ids::{MemberId, RecordId, RequestId, RowId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::sources::etcd::call::Outcome;
+use crate::sources::etcd::event::Event;
+use crate::store::tables::Store;
+
+/// A slow apply and the `failed to apply request` of the same request are written within this time.
+const SAME_FAILURE: Duration = Duration::millis(5);
+
+/// A request that failed without being slow, and so left only a line that says that it failed.
+pub struct QuickFailure {
+    /// When it failed.
+    pub time: Instant,
+    /// Why it failed.
+    pub outcome: Outcome,
+    /// The line that says so.
+    pub record: RecordId,
+}
+
+/// A member whose log was given.
+pub struct Member {
+    /// What it wrote.
+    pub log: MemberLog,
+    /// From its first record or request to its last record, without stray timestamps.
+    pub span: Span,
+    /// The same with stray timestamps.
+    pub full_span: Span,
+    /// Its slow requests, in order of start.
+    pub requests: IdRange<RequestId>,
+    /// In order.
+    pub stalls: Vec<Stall>,
+    /// In order.
+    pub quick_failures: Vec<QuickFailure>,
+    /// In order.
+    pub leaderless: Vec<Leaderless>,
+    /// Its maintenance.
+    pub jobs: Jobs,
+}
+
+/// A member as modelled by itself. Its requests' ids count from 0 until it is [placed](Self::place_in) in its cluster.
+pub struct LoneMember {
+    member: Member,
+    requests: Vec<Request>,
+    /// The counts of its lines and messages.
+    pub tally: Tally,
+}
+
+impl LoneMember {
+    /// Reads only what no other member's modelling changes, so that all can be modelled at once.
+    pub fn model(store: &Store, subjects: &Subjects, id: MemberId, runs: Vec<Run>) -> Self {
+        let (log, tally) = MemberLog::read(store, runs);
+        let jobs = Jobs::find(&log.events);
+        let mut requests = requests::find(store, subjects, id, &log, &jobs);
+        let stalls = stalls::find(store, &mut requests);
+        let with_first_stall = |span: Span| {
+            span.among(&stalls, |it| it.span).first().map_or(span, |it| span.hull(Span::at(it.span.start)))
+        };
+        let member = Member {
+            span: with_first_stall(log.coverage.span),
+            full_span: with_first_stall(log.coverage.full_span),
+            requests: IdRange::at(0..requests.len()),
+            quick_failures: quick_failures(store, &log, &requests),
+            leaderless: leadership::leaderless(store, &log),
+            stalls,
+            jobs,
+            log,
+        };
+        Self { member, requests, tally }
+    }
+
+    /// Appends its requests to the cluster's, and renumbers them.
+    pub fn place_in(self, all_requests: &mut Vec<Request>) -> Member {
+        let (Self { mut member, requests, .. }, offset) = (self, all_requests.len());
+        if offset == 0 {
+            *all_requests = requests;
+            return member;
+        }
+        all_requests.reserve_exact(requests.len());
+        all_requests.extend(requests);
+        let shift = |ids: &mut IdRange<RequestId>| {
+            *ids = IdRange::at(ids.start.position() + offset..ids.end.position() + offset)
+        };
+        shift(&mut member.requests);
+        member.stalls.iter_mut().for_each(|stall| shift(&mut stall.requests));
+        member
+    }
+}
+
+impl Member {
+    /// The stalls that touch `span`.
+    pub fn stalls_in(&self, span: Span) -> &[Stall] {
+        span.among(&self.stalls, |stall| stall.span)
+    }
+
+    /// The requests of the stalls that touch `span`.
+    pub fn requests_around(&self, span: Span) -> IdRange<RequestId> {
+        let stalls = self.stalls_in(span);
+        let ends = stalls.first().zip(stalls.last());
+        ends.map_or(IdRange::default(), |(first, last)| IdRange { start: first.requests.start, end: last.requests.end })
+    }
+
+    /// The stall that one of its requests is in.
+    pub fn stall_of(&self, request: RequestId) -> &Stall {
+        &self.stalls[self.stalls.partition_point(|stall| stall.requests.end <= request)]
+    }
+}
+
+/// A failure that was also slow left two lines, and counts as its request.
+fn quick_failures(store: &Store, log: &MemberLog, requests: &[Request]) -> Vec<QuickFailure> {
+    let failures = log.events.iter().filter_map(|&LoggedEvent { time, record, ref event }| match *event {
+        Event::RequestFailed(outcome) => Some(QuickFailure { time, outcome, record }),
+        _ => None,
+    });
+    // A member that starts or stops turns requests away by design. An alarm is an alarm even then.
+    let counts =
+        |it: &QuickFailure| matches!(it.outcome, Outcome::NoSpace | Outcome::Corrupt) || !log.is_in_transition(it.time);
+    let mut failures: Vec<QuickFailure> = failures.filter(counts).collect();
+    if failures.is_empty() {
+        return failures;
+    }
+    let failed = requests.iter().filter(|request| request.outcome.is_failure());
+    let mut slow_failures: BTreeSet<_> =
+        failed.filter_map(|it| it.apply.get().map(|apply| (it.outcome, store.records[apply].time, apply))).collect();
+    failures.retain(|&QuickFailure { time, outcome, .. }| {
+        let near =
+            (outcome, time - SAME_FAILURE, RecordId::default())..(outcome, time + SAME_FAILURE, RecordId::default());
+        let twin = slow_failures.range(near).next().copied();
+        !twin.is_some_and(|twin| slow_failures.remove(&twin))
+    });
+    failures
+}

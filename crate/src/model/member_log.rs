@@ -1,0 +1,224 @@
+//! One member's log: its records in order of time, its events and its settings.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::coverage::{Coverage, logged_stretches};
+use super::duplicates;
+use super::duplicates::Merged;
+use super::runs::{PREAMBLE, Run};
+use super::tally::{Counter, Tally};
+use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::event::{DatabaseSize, Event};
+use crate::sources::etcd::settings;
+use crate::store::rows::{ByKind, Kind, Record};
+use crate::store::tables::Store;
+use crate::syntax::duration;
+use crate::syntax::entry::Level;
+
+/// etcd's default for `--warning-apply-duration`, and the fixed threshold of traces.
+pub const USUAL_THRESHOLD: Duration = Duration::millis(100);
+/// A leader logs a late heartbeat once for each peer, within this time.
+const ONE_HEARTBEAT: Duration = Duration::millis(20);
+
+/// An event, with when and where it was logged.
+pub struct LoggedEvent {
+    /// The record's time.
+    pub time: Instant,
+    /// The record that reports it.
+    pub record: RecordId,
+    /// What it reports.
+    pub event: Event,
+}
+
+/// How a log was written, and so what it can show.
+#[derive(Clone, Copy, Default)]
+pub struct LogTraits {
+    /// zap dropped some records of slow requests.
+    pub is_sampled: bool,
+    /// Without them there are no traces.
+    pub has_info_lines: bool,
+    /// capnslog has no traces.
+    pub uses_zap: bool,
+    /// Its slow requests are stamped in whole seconds, too coarse to compare their timing.
+    pub is_coarse: bool,
+    /// Its times name no zone, so they cannot be held against other members'.
+    pub lacks_zone: bool,
+}
+
+/// All that one member wrote.
+pub struct MemberLog {
+    /// `None` if no line names it.
+    pub id: Option<EtcdId>,
+    /// Its `--name`.
+    pub name: Option<String>,
+    /// The prefix or path of its first source.
+    pub label: String,
+    /// Where its lines are.
+    pub sources: BTreeSet<SourceId>,
+    /// Those of the latest process that logged any.
+    pub settings: BTreeMap<String, String>,
+    /// In order of time, each duplicate once.
+    pub records: Vec<RecordId>,
+    /// Without [`Event::Noted`], and with each late heartbeat once, however many peers it was logged for.
+    pub events: Vec<LoggedEvent>,
+    /// When each process wrote its first line.
+    pub starts: Vec<Instant>,
+    /// The time that it covers.
+    pub coverage: Coverage,
+    /// How many records of each kind it has.
+    pub counts: ByKind<usize>,
+    /// The lowest `expected-duration` of its slow applies.
+    threshold: Option<Duration>,
+    /// What it can show.
+    pub traits: LogTraits,
+}
+
+impl MemberLog {
+    /// Merges a member's runs, and counts their lines.
+    pub fn read(store: &Store, runs: Vec<Run>) -> (Self, Tally) {
+        let first = &store.sources[runs[0].source];
+        let label = if first.label.is_empty() { store.files[first.file].path.clone() } else { first.label.clone() };
+        let (id, name) = (runs.iter().find_map(|run| run.member), runs.iter().find_map(|run| run.name.clone()));
+        let sources: BTreeSet<SourceId> = runs.iter().map(|run| run.source).collect();
+        let threshold = sources.iter().filter_map(|&source| store.sources[source].threshold).min();
+        let (starts, stretches) = (starts(&runs), logged_stretches(&runs));
+
+        let mut counter = Counter::starting_in(runs[0].source);
+        runs.iter().for_each(|run| counter.source(run.source).is_interleaved |= run.is_interleaved);
+        let Merged { records, duplicates } = duplicates::merge(store, runs);
+        duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records[id]));
+        let Contents { events, counts, traits } = contents(store, &records, &mut counter);
+        let (settings, coverage) = (latest_settings(&events, &starts), Coverage::new(store, &records, stretches));
+        let log =
+            Self { id, name, label, sources, settings, records, events, starts, coverage, counts, threshold, traits };
+        (log, counter.finish())
+    }
+
+    /// A setting's value, as logged.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.get(name).map(String::as_str)
+    }
+
+    /// Such as `3.5.16`.
+    pub fn version(&self) -> Option<&str> {
+        self.setting(settings::VERSION)
+    }
+
+    /// The first two numbers of its version.
+    pub fn release(&self) -> Option<Release> {
+        let mut parts = self.version()?.split('.').map(str::parse);
+        Some(Release { major: parts.next()?.ok()?, minor: parts.next()?.ok()? })
+    }
+
+    /// A setting that is a duration.
+    pub fn interval(&self, name: &str) -> Option<Duration> {
+        duration::parse(self.setting(name)?).filter(|interval| interval.is_positive())
+    }
+
+    /// In bytes. `None` if the log does not tell, or the quota is off.
+    pub fn quota(&self) -> Option<u64> {
+        const DEFAULT: u64 = 2 << 30;
+        self.setting(settings::QUOTA)?.parse().ok().map(|bytes| if bytes == 0 { DEFAULT } else { bytes })
+    }
+
+    /// The lowest duration that this log would show.
+    pub fn logging_threshold(&self) -> Duration {
+        let applies = self.threshold.unwrap_or(USUAL_THRESHOLD);
+        if self.counts[Kind::Trace] > 0 { applies.min(USUAL_THRESHOLD) } else { applies }
+    }
+
+    /// Each logged size of the database.
+    pub fn database_sizes(&self) -> impl DoubleEndedIterator<Item = (&LoggedEvent, DatabaseSize)> {
+        self.events.iter().filter_map(|logged| match logged.event {
+            Event::CompactionFinished { size, .. } | Event::DefragFinished { size, .. } => Some((logged, size?)),
+            _ => None,
+        })
+    }
+
+    /// The events that were logged in `span`.
+    pub fn events_in(&self, span: Span) -> &[LoggedEvent] {
+        span.among(&self.events, |logged| Span::at(logged.time))
+    }
+
+    /// The records that were written in `span`.
+    pub fn records_in(&self, store: &Store, span: Span) -> &[RecordId] {
+        span.among(&self.records, |&id| Span::at(store.records[id].time))
+    }
+
+    /// When the process began that was running at `instant`, if the log shows that.
+    pub fn last_start_before(&self, instant: Instant) -> Option<Instant> {
+        self.starts[..self.starts.partition_point(|&start| start <= instant)].last().copied()
+    }
+
+    /// Whether it was still finding its peers and its first leader, or was shutting down.
+    pub fn is_in_transition(&self, instant: Instant) -> bool {
+        /// A member that logs this many events is past starting.
+        const MOST_EVENTS: usize = 1000;
+        let start = self.last_start_before(instant).filter(|&start| instant - start < START_UP_GRACE);
+        let recent = self.events_in(Span::new(start.unwrap_or(instant - START_UP_GRACE), instant));
+        let mut latest_first = recent.iter().rev().take(MOST_EVENTS).map(|logged| &logged.event);
+        match latest_first.find(|event| matches!(event, Event::Ready | Event::Stopping)) {
+            Some(event) => *event == Event::Stopping,
+            None => start.is_some() && recent.len() < MOST_EVENTS,
+        }
+    }
+}
+
+/// Members of a new or restarted cluster come up within this time of each other.
+pub const START_UP_GRACE: Duration = Duration::minutes(1);
+
+/// A minor release of etcd.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Release {
+    /// The 3 of 3.5.
+    pub major: u64,
+    /// The 5 of 3.5.
+    pub minor: u64,
+}
+
+fn starts(runs: &[Run]) -> Vec<Instant> {
+    let mut starts: Vec<Instant> = runs.iter().filter(|run| run.is_start).map(|run| run.span.start).collect();
+    starts.sort_unstable();
+    starts.dedup_by(|later, earlier| *later - *earlier <= PREAMBLE);
+    starts
+}
+
+#[derive(Default)]
+struct Contents {
+    events: Vec<LoggedEvent>,
+    counts: ByKind<usize>,
+    traits: LogTraits,
+}
+
+fn contents(store: &Store, records: &[RecordId], counter: &mut Counter) -> Contents {
+    let mut found = Contents::default();
+    let mut last_heartbeat = Instant::MIN;
+    records.iter().for_each_in_turns(|&id| {
+        let (record, traits) = (&store.records[id], &mut found.traits);
+        found.counts[record.kind] += 1;
+        traits.has_info_lines |= record.level <= Level::Info;
+        traits.uses_zap |= record.encoding.is_zap();
+        traits.lacks_zone |= record.has(Record::NO_ZONE) && record.kind.has_call();
+        traits.is_coarse |= record.has(Record::WHOLE_SECOND) && record.kind.has_call();
+        traits.is_sampled |= counter.count(store, record) && record.kind.has_call();
+        match store.event(record).map(|row| &row.event) {
+            None | Some(Event::Noted) => {}
+            Some(Event::LateHeartbeat { .. })
+                if record.time - std::mem::replace(&mut last_heartbeat, record.time) < ONE_HEARTBEAT => {}
+            Some(event) => found.events.push(LoggedEvent { time: record.time, record: id, event: event.clone() }),
+        }
+    });
+    found
+}
+
+fn latest_settings(events: &[LoggedEvent], starts: &[Instant]) -> BTreeMap<String, String> {
+    let last_start = starts.last().copied().unwrap_or(Instant::MIN);
+    let values = events.iter().filter(|logged| logged.time >= last_start).filter_map(|logged| match &logged.event {
+        Event::Started(values) | Event::Settings(values) => Some(values),
+        _ => None,
+    });
+    values.flatten().cloned().collect()
+}

@@ -1,0 +1,175 @@
+//! One client call that was logged as slow.
+
+use super::subjects::About;
+use crate::base::ids::{MemberId, RecordId, RowId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::sources::etcd::call::{Outcome, Verb};
+use crate::sources::etcd::step::{Effort, Phase};
+use crate::store::rows::Step;
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
+
+/// From either size on, a request's own work can reach the logging threshold. etcd advises a few hundred keys at most.
+const LARGE_READ_BYTES: u32 = 1_000_000;
+/// See [`LARGE_READ_BYTES`]. It holds for a delete too.
+pub const MANY_KEYS: u32 = 1000;
+/// Ten times a large Kubernetes object.
+pub const LARGE_WRITE_BYTES: u32 = 100_000;
+/// The steps that a trace omits add up to less than this.
+pub const NOTABLE_WAIT: Duration = Duration::millis(50);
+
+/// A record's id or none, in four bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct MaybeRecord(u32);
+
+impl MaybeRecord {
+    /// The record, if there is one.
+    #[inline]
+    pub fn get(self) -> Option<RecordId> {
+        (self.0 != u32::MAX).then(|| RecordId::at(self.0 as usize))
+    }
+}
+
+impl From<Option<RecordId>> for MaybeRecord {
+    fn from(record: Option<RecordId>) -> Self {
+        Self(record.map_or(u32::MAX, |record| record.position() as u32))
+    }
+}
+
+/// A request's time in each [`Phase`]. It saturates at 71 minutes.
+#[derive(Clone, Copy, Default)]
+pub struct PhaseTimes([u32; 4]);
+
+impl PhaseTimes {
+    /// Counts `length` more in `phase`.
+    #[inline]
+    pub fn add(&mut self, phase: Phase, length: Duration) {
+        let micros = &mut self.0[phase as usize];
+        *micros = micros.saturating_add(length.as_micros().try_into().unwrap_or(u32::MAX));
+    }
+}
+
+/// It holds all that filters and groups need, so they scan one table.
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// When etcd began to time it.
+    pub start: Instant,
+    /// From its request stats, else its trace, else its slow apply.
+    pub duration: Duration,
+    /// Its `apply request took too long`.
+    pub apply: MaybeRecord,
+    /// Its trace.
+    pub trace: MaybeRecord,
+    /// Its `request stats`.
+    pub stats: MaybeRecord,
+    /// The sums of its [stretches](super::stretches). The rest of its duration is unaccounted for.
+    pub phases: PhaseTimes,
+    /// Where its trace's steps are in the store.
+    pub first_step: u32,
+    /// Its key, or the first of its range.
+    pub key: Symbol,
+    /// The address that it came from.
+    pub client: Symbol,
+    /// Its resource and namespace.
+    pub about: About,
+    /// Of the response for a read, of the request for a write.
+    pub bytes: u32,
+    /// Those returned or deleted, which can be far fewer than those in its range.
+    pub keys: u32,
+    /// The member that logged it.
+    pub member: MemberId,
+    /// How many steps its trace has.
+    pub step_count: u8,
+    /// What it did.
+    pub verb: Verb,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Which of its steps can have been work.
+    pub effort: Effort,
+}
+
+impl Request {
+    /// When it was answered, or given up.
+    pub fn end(&self) -> Instant {
+        self.start + self.duration
+    }
+
+    /// From its start to its end.
+    pub fn span(&self) -> Span {
+        Span { start: self.start, end: self.end() }
+    }
+
+    /// In the order in which etcd writes them.
+    pub fn records(&self) -> impl Iterator<Item = RecordId> + use<> {
+        [self.apply, self.trace, self.stats].into_iter().filter_map(MaybeRecord::get)
+    }
+
+    /// The record that says most about where its time went.
+    pub fn best_record(&self) -> RecordId {
+        self.trace.get().or(self.apply.get()).or(self.stats.get()).expect("a request has a record")
+    }
+
+    /// Whether its steps are known.
+    pub fn is_traced(&self) -> bool {
+        self.trace.get().is_some()
+    }
+
+    /// A write known only by its slow apply: its wait for raft, and so its full latency, is unknown.
+    pub fn is_apply_only(&self) -> bool {
+        !self.verb.is_read() && !self.is_traced() && self.stats.get().is_none()
+    }
+
+    /// Its time in one phase.
+    pub fn time_in(&self, phase: Phase) -> Duration {
+        Duration::micros(self.phases.0[phase as usize].into())
+    }
+
+    /// The time that it spent on anything but its own work, as far as that is known.
+    pub fn waiting(&self) -> Duration {
+        self.time_in(Phase::Raft) + self.time_in(Phase::Backend) + self.time_in(Phase::Paused)
+    }
+
+    /// The phase that took longest, unless most of the time is unaccounted for.
+    pub fn main_phase(&self) -> Option<Phase> {
+        Phase::ALL
+            .into_iter()
+            .max_by_key(|&phase| self.time_in(phase))
+            .filter(|&phase| 3 * self.time_in(phase) >= self.duration)
+    }
+
+    /// The time that is in no phase.
+    pub fn unaccounted(&self) -> Duration {
+        self.duration - self.waiting() - self.time_in(Phase::Work)
+    }
+
+    /// Whether it moved enough data to be slow by itself. It may still only have waited.
+    pub fn is_large(&self) -> bool {
+        self.keys >= MANY_KEYS || self.bytes >= if self.verb.is_read() { LARGE_READ_BYTES } else { LARGE_WRITE_BYTES }
+    }
+
+    /// Whether most of its time went into its own data.
+    pub fn mostly_worked(&self) -> bool {
+        self.effort != Effort::Small && 2 * self.time_in(Phase::Work) >= self.duration
+    }
+
+    /// The steps of its trace.
+    pub fn steps<'a>(&self, store: &'a Store) -> impl Iterator<Item = Step> + use<'a> {
+        store.steps_from(self.first_step, self.step_count)
+    }
+
+    /// Empty for a single key.
+    pub fn range_end(&self, store: &Store) -> Symbol {
+        self.records().map(|record| store.call(record).range_end).fold(Symbol::EMPTY, Symbol::or)
+    }
+
+    /// The most keys that it asked for, or 0 for all. `None` if only its trace was logged, which does not say.
+    pub fn limit(&self, store: &Store) -> Option<u32> {
+        self.apply.get().or(self.stats.get()).map(|record| store.call(record).limit)
+    }
+
+    /// Empty without authentication.
+    pub fn user(&self, store: &Store) -> Symbol {
+        self.apply.get().map_or(Symbol::EMPTY, |record| store.call(record).caller)
+    }
+}

@@ -1,0 +1,105 @@
+//! Cuts each source into runs: stretches of lines that one process wrote, in order.
+//!
+//! One file may hold several members, or the same lines twice, with nothing but the content to show where.
+
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, SECOND};
+use crate::base::turns::InTurns;
+use crate::sources::etcd::event::Event;
+use crate::sources::etcd::settings;
+use crate::store::rows::{Claim, Record};
+use crate::store::tables::Store;
+
+/// Lines of one process step back by milliseconds, or by a second or two on a starved host.
+const LONGEST_STEP_BACK: Duration = Duration::seconds(5);
+/// A process logs its arguments and listeners within this time before it announces itself.
+pub const PREAMBLE: Duration = SECOND;
+
+#[derive(Default)]
+pub struct Run {
+    pub source: SourceId,
+    /// Never empty.
+    pub records: Vec<RecordId>,
+    pub span: Span,
+    pub member: Option<EtcdId>,
+    pub cluster: Option<EtcdId>,
+    pub name: Option<String>,
+    /// It begins with the start of a process.
+    pub is_start: bool,
+    /// When its member joined a new cluster, if it did so in this run.
+    pub founded: Option<Instant>,
+    /// It takes over from another member's run with nothing to show at which line.
+    pub is_interleaved: bool,
+    /// How many of `records` there were when one last named its member.
+    claimed_length: usize,
+}
+
+impl Run {
+    fn cut_at(&mut self, length: usize) -> Self {
+        let next = Self { source: self.source, records: self.records.split_off(length), ..Self::default() };
+        std::mem::replace(self, next)
+    }
+
+    fn contradicts(&self, claim: &Claim) -> bool {
+        self.member.zip(claim.member).is_some_and(|(known, claimed)| known != claimed)
+    }
+}
+
+/// The runs of one source are in the order of its lines.
+pub fn cut(store: &Store) -> Vec<Run> {
+    let mut open: IdVec<SourceId, Run> = store.sources.ids().map(|source| Run { source, ..Run::default() }).collect();
+    let mut previous_times: IdVec<SourceId, Instant> = store.sources.ids().map(|_| Instant::MIN).collect();
+    let mut done = Vec::new();
+    let mut claims = store.claims.iter().peekable();
+    let time_of = |id: &RecordId| store.records[*id].time;
+    store.records.ids().zip(store.records.iter()).for_each_in_turns(|(id, record)| {
+        let claim = claims.next_if(|claim| claim.record == id);
+        if !store.sources[record.source].is_etcd || record.has(Record::NO_TIME) {
+            return;
+        }
+        let run = &mut open[record.source];
+        if record.time + LONGEST_STEP_BACK < std::mem::replace(&mut previous_times[record.source], record.time) {
+            done.push(run.cut_at(run.records.len()));
+        }
+        let event = store.event(record).map(|row| &row.event);
+        if let Some(Event::Started(_)) = event {
+            let is_preamble =
+                |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
+            let preamble = run.records[run.claimed_length..].iter().rev().take_while(is_preamble).count();
+            done.push(run.cut_at(run.records.len() - preamble));
+            run.is_start = true;
+        }
+        if let Some(claim) = claim {
+            if run.contradicts(claim) {
+                let step_back = (run.claimed_length.max(1)..run.records.len())
+                    .find(|&at| time_of(&run.records[at]) + SECOND / 10 < time_of(&run.records[at - 1]));
+                done.push(run.cut_at(step_back.unwrap_or(run.records.len())));
+                run.is_interleaved = step_back.is_none();
+            }
+            (run.member, run.cluster) = (run.member.or(claim.member), run.cluster.or(claim.cluster));
+            run.claimed_length = run.records.len() + 1;
+        }
+        if let Some(Event::Started(values) | Event::Settings(values)) = event
+            && let Some((_, name)) = values.iter().find(|(setting, _)| setting == settings::NAME)
+        {
+            run.name = Some(name.clone());
+        }
+        if let Some(Event::Founded) = event {
+            run.founded = run.founded.or(Some(record.time));
+        }
+        run.records.push(id);
+    });
+    done.extend(open.ids().map(|source| std::mem::take(&mut open[source])));
+    done.retain(|run| !run.records.is_empty());
+    for run in &mut done {
+        let [first, last] = [0, run.records.len() - 1].map(|at| time_of(&run.records[at]));
+        run.span = Span::new(first.min(last), first.max(last));
+    }
+    done.sort_by_key(|run| {
+        let source = &store.sources[run.source];
+        (&store.files[source.file].path, &source.label, run.source)
+    });
+    done
+}

@@ -1,0 +1,81 @@
+//! Stretches in which one member's slow requests overlap.
+
+use super::effort::find_victims;
+use super::request::{NOTABLE_WAIT, Request};
+use crate::base::id_vec::IdRange;
+use crate::base::ids::RequestId;
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::base::turns::InTurns;
+use crate::sources::etcd::call::Verb;
+use crate::sources::etcd::step::{Effort, Phase};
+use crate::store::tables::Store;
+
+/// A stretch in which slow requests overlap. etcd need not have stood still for all of it: see `longest_wait`.
+#[derive(Clone, Copy)]
+pub struct Stall {
+    /// From the first start to the last end.
+    pub span: Span,
+    /// Its requests.
+    pub requests: IdRange<RequestId>,
+    /// The longest that one request took, other than a defragmentation, which waits for its own job.
+    pub longest_wait: Duration,
+    /// How many of its requests failed.
+    pub failed: u32,
+    /// What its time mostly went into.
+    pub nature: Nature,
+}
+
+/// What a stall's time mostly went into.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nature {
+    /// Waits for raft, or waits that the log does not place. The trouble may be on another member.
+    Waiting,
+    /// Waits of which some were inside this member, where no message is sent.
+    WaitingInside,
+    /// The work of large reads.
+    Reading,
+    /// The work of deletes of many keys.
+    Deleting,
+}
+
+/// `requests` are one member's, in order of start. Their ids count from 0.
+pub fn find(store: &Store, requests: &mut [Request]) -> Vec<Stall> {
+    let (mut stalls, mut first) = (Vec::new(), 0);
+    let next_stall = || {
+        let (mut span, mut end) = (requests.get(first)?.span(), first + 1);
+        while let Some(request) = requests.get(end).filter(|request| request.start <= span.end) {
+            (span.end, end) = (span.end.max(request.end()), end + 1);
+        }
+        let positions = std::mem::replace(&mut first, end)..end;
+        find_victims(store, &mut requests[positions.clone()]);
+        Some(sum_up(span, IdRange::at(positions.clone()), &requests[positions]))
+    };
+    std::iter::from_fn(next_stall).for_each_in_turns(|stall| stalls.push(stall));
+    stalls
+}
+
+fn sum_up(span: Span, ids: IdRange<RequestId>, requests: &[Request]) -> Stall {
+    let mut stall = Stall { span, requests: ids, longest_wait: Duration::ZERO, failed: 0, nature: Nature::Waiting };
+    let mut has_work = false;
+    for request in requests {
+        if request.verb != Verb::Defragment {
+            stall.longest_wait = stall.longest_wait.max(request.duration);
+        }
+        stall.failed += u32::from(request.outcome.is_failure());
+        has_work |= request.effort != Effort::Small;
+        if request.time_in(Phase::Backend).max(request.time_in(Phase::Paused)) >= NOTABLE_WAIT {
+            stall.nature = Nature::WaitingInside;
+        }
+    }
+    let is_led_by = |is_kind: fn(Verb) -> bool| {
+        let working = requests.iter().filter(|request| is_kind(request.verb) && request.mostly_worked());
+        2 * Span::covered(working.map(Request::span)) >= span.length()
+    };
+    if has_work && is_led_by(Verb::is_read) {
+        stall.nature = Nature::Reading;
+    } else if has_work && is_led_by(|verb| verb == Verb::Delete) {
+        stall.nature = Nature::Deleting;
+    }
+    stall
+}

@@ -1,0 +1,250 @@
+//! Counts lines and messages, each duplicate once.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::base::ids::{FileId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, SECOND};
+use crate::input::sink::Ending;
+use crate::sources::etcd::catalogue::MESSAGES;
+use crate::store::rows::{Kind, Record};
+use crate::store::tables::Store;
+use crate::syntax::entry::Encoding;
+
+/// zap writes the first 100 lines of a message in each second, then every hundredth (zapcore/sampler.go).
+const SAMPLED_FROM: u32 = 100;
+const CALL_MESSAGES: [&str; 4] = ["slow_apply", "trace", "request_stats", "trace"];
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct LineCounts {
+    pub total: u64,
+    pub etcd: u64,
+    pub other: u64,
+    pub damaged: u64,
+    pub duplicate: u64,
+}
+
+/// Input that may have been etcd's and could not be read.
+#[derive(Default)]
+pub struct Unread {
+    /// In order of path.
+    pub partial_files: Vec<PartialFile>,
+    pub damaged_lines: u64,
+}
+
+/// A file that was not read whole.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PartialFile {
+    /// As it was given.
+    pub path: String,
+    /// A clause that begins in lower case.
+    pub reason: String,
+}
+
+impl Unread {
+    pub fn in_store(store: &Store) -> Self {
+        let mut unread = Self::default();
+        for file in store.files.iter().filter(|file| !file.is_withdrawn) {
+            unread.damaged_lines += u64::from(file.damaged_lines);
+            if let Ending::Partial(reason) = &file.ending {
+                unread.partial_files.push(PartialFile { path: file.path.clone(), reason: reason.clone() });
+            }
+        }
+        unread.partial_files.sort_unstable();
+        unread
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.damaged_lines > 0 || !self.partial_files.is_empty()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct SourceTally {
+    pub etcd_lines: u64,
+    pub duplicate_lines: u64,
+    pub span: Option<Span>,
+    /// One bit for each [`Encoding`].
+    encodings: u8,
+    /// The union of its records' flags.
+    pub flags: u8,
+    /// Several members' lines are mixed in it, with nothing to tell them apart.
+    pub is_interleaved: bool,
+}
+
+impl SourceTally {
+    fn add(&mut self, other: &Self) {
+        self.etcd_lines += other.etcd_lines;
+        self.duplicate_lines += other.duplicate_lines;
+        self.span = self.span.into_iter().chain(other.span).reduce(Span::hull);
+        self.encodings |= other.encodings;
+        self.flags |= other.flags;
+        self.is_interleaved |= other.is_interleaved;
+    }
+
+    fn note(&mut self, record: &Record) {
+        self.encodings |= 1 << record.encoding as u8;
+        self.flags |= record.flags;
+        self.span = Some(self.span.map_or(Span::at(record.time), |span| span.hull(Span::at(record.time))));
+    }
+
+    pub fn encodings(&self) -> impl Iterator<Item = Encoding> {
+        let numbers = (0..8u8).filter(|bit| self.encodings & 1 << bit != 0);
+        numbers.filter_map(|number| bytemuck::checked::try_cast(number).ok())
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct MessageTally {
+    pub count: u64,
+    pub longest: Option<Duration>,
+    /// zap dropped some, so `count` is a lower bound.
+    pub is_sampled: bool,
+}
+
+impl MessageTally {
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.longest = self.longest.max(other.longest);
+        self.is_sampled |= other.is_sampled;
+    }
+}
+
+/// The counts of one member, or the sum of many.
+pub struct Tally {
+    /// Only those that hold a record.
+    pub sources: BTreeMap<SourceId, SourceTally>,
+    /// The four kinds of call, then the catalogue.
+    messages: Vec<MessageTally>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { sources: BTreeMap::new(), messages: vec![MessageTally::default(); message_slots()] }
+    }
+}
+
+/// How many messages are known.
+pub fn message_slots() -> usize {
+    CALL_MESSAGES.len() + MESSAGES.len()
+}
+
+/// A number below [`message_slots`] for a record's message, if it is a known one.
+#[inline]
+pub fn message_slot(store: &Store, record: &Record) -> Option<usize> {
+    match record.kind {
+        Kind::Plain => None,
+        Kind::Event => Some(CALL_MESSAGES.len() + usize::from(store.events[record.detail].message)),
+        call => Some(call as usize),
+    }
+}
+
+/// The message's name in the report. Several slots can share one.
+pub fn slot_name(slot: usize) -> &'static str {
+    CALL_MESSAGES.get(slot).copied().unwrap_or_else(|| MESSAGES[slot - CALL_MESSAGES.len()].name)
+}
+
+/// zap's count of one message in the current second.
+#[derive(Clone, Copy)]
+struct SamplerWindow {
+    start: Instant,
+    lines: u32,
+}
+
+/// Counts one member's records, which must come in order of time.
+pub struct Counter {
+    tally: Tally,
+    /// The source of the last record is kept out of the map, since the next usually shares it.
+    current: (SourceId, SourceTally),
+    windows: Vec<SamplerWindow>,
+}
+
+impl Counter {
+    /// `first` is the source of the member's first record.
+    pub fn starting_in(first: SourceId) -> Self {
+        let windows = vec![SamplerWindow { start: Instant::MIN, lines: 0 }; message_slots()];
+        Self { tally: Tally::default(), current: (first, SourceTally::default()), windows }
+    }
+
+    /// The counts of one source so far.
+    #[inline]
+    pub fn source(&mut self, id: SourceId) -> &mut SourceTally {
+        let (current_id, current) = &mut self.current;
+        if id != *current_id {
+            let next = self.tally.sources.remove(&id).unwrap_or_default();
+            self.tally.sources.insert(std::mem::replace(current_id, id), std::mem::replace(current, next));
+        }
+        current
+    }
+
+    /// Counts a record that another source has too.
+    pub fn count_duplicate(&mut self, record: &Record) {
+        let source = self.source(record.source);
+        source.duplicate_lines += u64::from(record.lines);
+        source.note(record);
+    }
+
+    /// Returns whether zap began to drop this message here.
+    #[inline]
+    pub fn count(&mut self, store: &Store, record: &Record) -> bool {
+        let source = self.source(record.source);
+        source.etcd_lines += u64::from(record.lines);
+        source.note(record);
+        let Some(slot) = message_slot(store, record) else { return false };
+        // From 3.7 the read loop's traces and the requests' have one message, and so one sampler.
+        let window = &mut self.windows[if record.kind == Kind::ReadLoop { Kind::Trace as usize } else { slot }];
+        if record.time >= window.start + SECOND {
+            *window = SamplerWindow { start: record.time, lines: 0 };
+        }
+        window.lines += 1;
+        let is_sampled =
+            window.lines == SAMPLED_FROM && record.encoding.is_zap() && !record.has(Record::VARYING_MESSAGE);
+        self.tally.messages[slot].add(match store.event(record) {
+            Some(row) => MessageTally { count: row.repeats.into(), longest: row.event.duration(), is_sampled },
+            None => MessageTally { count: 1, longest: Some(store.calls[record.detail].duration), is_sampled },
+        });
+        is_sampled
+    }
+
+    /// The member's counts.
+    pub fn finish(mut self) -> Tally {
+        self.tally.sources.extend([self.current]);
+        self.tally
+    }
+}
+
+impl Tally {
+    /// Adds another member's counts.
+    pub fn add(&mut self, other: &Self) {
+        other.sources.iter().for_each(|(&id, source)| self.sources.entry(id).or_default().add(source));
+        self.messages.iter_mut().zip(&other.messages).for_each(|(sum, &message)| sum.add(message));
+    }
+
+    /// Every name in the catalogue, with a count of 0 if it never occurred.
+    pub fn messages(&self) -> BTreeMap<&'static str, MessageTally> {
+        let mut named: BTreeMap<_, MessageTally> = BTreeMap::new();
+        for (slot, tally) in self.messages.iter().enumerate() {
+            named.entry(slot_name(slot)).or_default().add(*tally);
+        }
+        named
+    }
+
+    pub fn lines_of(&self, store: &Store, files: impl IntoIterator<Item = FileId>) -> LineCounts {
+        let mut lines = LineCounts::default();
+        for file in files.into_iter().map(|file| &store.files[file]).filter(|file| !file.is_withdrawn) {
+            lines.total += u64::from(file.lines);
+            lines.damaged += u64::from(file.damaged_lines);
+            for source in file.sources.values().filter_map(|source| self.sources.get(source)) {
+                lines.etcd += source.etcd_lines;
+                lines.duplicate += source.duplicate_lines;
+            }
+        }
+        LineCounts { other: lines.total.saturating_sub(lines.etcd + lines.damaged + lines.duplicate), ..lines }
+    }
+
+    pub fn lines(&self, store: &Store) -> LineCounts {
+        self.lines_of(store, store.files.ids())
+    }
+}

@@ -1,0 +1,83 @@
+//! Which export to write, and of what.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::section::ClusterSection;
+use super::{json, markdown, spreadsheet, text};
+use crate::base::clock::Clock;
+use crate::diagnosis::verdict::Diagnosis;
+use crate::model::build::Model;
+use crate::select::filter::Filter;
+use crate::select::id_set::Hits;
+use crate::select::scope::Scope;
+use crate::select::selection::Selection;
+use crate::store::tables::Store;
+use crate::store::text::TextReader;
+use crate::wording::names::Names;
+use crate::wording::stand_ins::Masked;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// The verdict and its evidence, for a terminal
+    Text,
+    /// The whole report, for programs
+    Json,
+    /// A short ticket, with names masked
+    Markdown,
+    /// One row for each slow request
+    Csv,
+}
+
+#[derive(Clone, Deserialize, Tsify)]
+pub struct Export {
+    pub format: Format,
+    /// Whether to keep to what the filter lets through.
+    pub is_filtered: bool,
+    /// Whether to leave out the clusters that the filter does not name.
+    pub is_one_cluster: bool,
+    /// For Markdown alone.
+    pub masks_names: bool,
+}
+
+impl Export {
+    /// `hits` are those of the filter's text. Times in an export are always UTC.
+    pub fn write(
+        &self,
+        store: &Store,
+        model: &Model,
+        diagnosis: &Diagnosis,
+        filter: &Filter,
+        hits: Option<Hits>,
+        reader: &mut TextReader,
+    ) -> Masked {
+        let names =
+            if self.masks_names && self.format == Format::Markdown { Names::masked() } else { Names::default() };
+        // Programs get the clusters in order of time, and people the gravest first.
+        let mut clusters = match self.format {
+            Format::Text | Format::Markdown => diagnosis.gravest_first.clone(),
+            Format::Json | Format::Csv => model.clusters.ids().collect(),
+        };
+        clusters.retain(|&id| !self.is_one_cluster || id == filter.cluster);
+        let scopes = clusters.into_iter().map(|id| Scope {
+            store,
+            model,
+            diagnosis,
+            id,
+            clock: Clock::default(),
+            names: &names,
+        });
+        let sections: Vec<_> = scopes
+            .map(|scope| ClusterSection { selection: Selection::new(&scope, filter, hits.clone()), scope })
+            .collect();
+        let written = match self.format {
+            Format::Text => text::write(&sections),
+            Format::Json => json::write(store, model, diagnosis, &sections),
+            Format::Markdown => markdown::write(&sections, reader),
+            Format::Csv => spreadsheet::write(&sections),
+        };
+        names.finish(written)
+    }
+}

@@ -1,0 +1,71 @@
+//! One cluster's part of a report.
+
+use crate::base::ids::RequestId;
+use crate::diagnosis::finding::Finding;
+use crate::select::groups::{CULPRITS_FIRST, Grouping, Groups};
+use crate::select::scope::Scope;
+use crate::select::selection::Selection;
+use crate::select::sorting::{Ranks, SLOWEST_FIRST, SortedRequests};
+use crate::tables::figures::headline_figures;
+use crate::tables::requests::request_table;
+use crate::tables::resources::group_table;
+use crate::tables::table::Table;
+use crate::wording::explanation::{Explanation, explain};
+use crate::wording::headline::{grounds, headline};
+
+/// A cluster, and what the filter lets through in it.
+pub struct ClusterSection<'a> {
+    /// The cluster.
+    pub scope: Scope<'a>,
+    /// What the filter lets through.
+    pub selection: Selection,
+}
+
+impl ClusterSection<'_> {
+    /// The findings with a selected incident, the gravest first.
+    pub fn findings(&self) -> Vec<&Finding> {
+        self.selection.findings(&self.scope)
+    }
+
+    /// One of them in words.
+    pub fn explanation(&self, finding: &Finding) -> Explanation {
+        explain(&self.scope.speaker(), self.scope.verdict(), finding)
+    }
+
+    /// The two lines of the verdict.
+    pub fn verdict_lines(&self) -> [String; 2] {
+        [headline, grounds].map(|line| line(&self.scope.speaker(), self.scope.verdict()))
+    }
+
+    /// The longest selected requests.
+    pub fn slowest(&self, most: usize) -> Vec<RequestId> {
+        SortedRequests::new(&self.scope, &self.selection, SLOWEST_FIRST, most, &mut Ranks::default())
+            .window(0, most)
+            .collect()
+    }
+
+    /// The slowest requests and the busiest resources, if there are any.
+    pub fn top_tables(&self, rows: usize) -> Vec<Table> {
+        if self.selection.requests.is_empty() {
+            return Vec::new();
+        }
+        let slowest =
+            Table { title: "Slowest requests".into(), ..request_table(&self.scope, self.slowest(rows).into_iter()) };
+        let slowest = slowest.leaving_out(self.selection.requests.len().saturating_sub(rows), "faster request");
+        let mut groups = Groups::new(&self.scope, &self.selection, Grouping::Resource);
+        let shown = groups.first(CULPRITS_FIRST, rows);
+        let offer = |table: Table| Table { rest: table.rest.map(|rest| rest + " The CSV has every request."), ..table };
+        [slowest, group_table(&self.scope, Grouping::Resource, &mut groups, &shown)].map(offer).into()
+    }
+
+    /// Each condition of the filter, in words.
+    pub fn filter(&self) -> Vec<String> {
+        self.selection.filter.chips(&self.scope).into_iter().map(|chip| chip.label).collect()
+    }
+
+    /// The headline figures, in one line.
+    pub fn figures(&self) -> String {
+        let figures = headline_figures(&self.scope, &self.selection);
+        figures.iter().map(|(label, cell)| format!("{} {label}", cell.text)).collect::<Vec<_>>().join(" · ")
+    }
+}

@@ -1,0 +1,81 @@
+//! One row for each slow request.
+
+use super::section::ClusterSection;
+use crate::base::clock::rfc3339;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::MemberId;
+use crate::sources::etcd::step::Phase;
+
+const HEADER: [&str; 20] = [
+    "cluster",
+    "member",
+    "start",
+    "duration_ms",
+    "operation",
+    "resource",
+    "namespace",
+    "key",
+    "range_end",
+    "keys",
+    "bytes",
+    "client",
+    "user",
+    "error",
+    "apply_only",
+    "raft_ms",
+    "backend_ms",
+    "work_ms",
+    "paused_ms",
+    "line",
+];
+
+/// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
+fn inert(text: String) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+pub(super) fn write(sections: &[ClusterSection]) -> String {
+    const IN_MEMORY: &str = "writing to memory cannot fail";
+    // Where the list separator is a semicolon, an unquoted one in a key would start a new cell.
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    writer.write_record(HEADER).expect(IN_MEMORY);
+    for ClusterSection { scope, selection } in sections {
+        let (store, names) = (scope.store, scope.names);
+        let members: IdVec<MemberId, String> =
+            scope.cluster().members.ids().map(|member| scope.member_name(member)).collect();
+        let mut requests: Vec<_> = selection.iter(scope).collect();
+        requests.sort_by_key(|request| request.start);
+        for request in requests {
+            let [raft, backend, work, paused] = Phase::ALL.map(|phase| request.time_in(phase).as_millis().to_string());
+
+            let row: [String; HEADER.len()] = [
+                scope.cluster().id.map(|id| id.to_string()).unwrap_or_default(),
+                members[request.member].clone(),
+                rfc3339(request.start),
+                request.duration.as_millis().to_string(),
+                request.verb.name().into(),
+                scope.resource(request),
+                scope.namespace(request),
+                scope.key(request),
+                names.range_end(&store.strings[request.range_end(store)]),
+                request.keys.to_string(),
+                request.bytes.to_string(),
+                scope.client(request),
+                names.user(&store.strings[request.user(store)]),
+                request.outcome.error().into(),
+                request.is_apply_only().to_string(),
+                raft,
+                backend,
+                work,
+                paused,
+                scope.place(request.best_record()),
+            ];
+            writer.write_record(row.map(inert)).expect(IN_MEMORY);
+        }
+    }
+    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is a string")
+}

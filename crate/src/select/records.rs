@@ -1,0 +1,130 @@
+//! The selected records of all members, merged in time.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::id_set::IdSet;
+use super::scope::Scope;
+use super::selection::Selection;
+use crate::base::ids::{MemberId, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::base::turns::InTurns;
+use crate::model::tally::{message_slot, message_slots, slot_name};
+use crate::store::strings::Symbol;
+use crate::syntax::entry::Level;
+
+/// What the Log view asks beside the filter.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
+pub struct LogFilter {
+    /// Records of a lower level are left out.
+    pub least_level: Level,
+    /// One of the names in [`RecordList::counts`].
+    #[tsify(optional)]
+    pub message: Option<String>,
+}
+
+/// The records that match.
+pub struct RecordList {
+    /// What it was made for.
+    pub filter: LogFilter,
+    /// Each member's, in order of time.
+    members: Vec<(MemberId, Vec<RecordId>)>,
+    /// By message, without regard to the filter's own, so that another can be chosen.
+    pub counts: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Default)]
+struct MessageSlot {
+    seen: usize,
+    is_wanted: bool,
+}
+
+impl RecordList {
+    /// Goes through the selected members' records once.
+    pub fn new(scope: &Scope, selection: &Selection, filter: &LogFilter) -> Self {
+        let store = scope.store;
+        let of_requests = selection.filter.is_about_requests().then(|| {
+            let mut records = IdSet::default();
+            selection
+                .iter(scope)
+                .flat_map(|request| request.records())
+                .for_each_in_turns(|record| records.insert(record));
+            records
+        });
+        // Catalogued messages come first, then the template of each other one.
+        let name = |slot: usize| match slot.checked_sub(message_slots()) {
+            None => Cow::from(slot_name(slot).replace('_', " ")),
+            Some(symbol) => Cow::from(&store.strings[Symbol(symbol as u32)]),
+        };
+        let mut slots: Vec<MessageSlot> = Vec::new();
+        let members = selection.members(scope).map(|(member_id, member)| {
+            let candidates = member.log.records_in(store, selection.filter.time.unwrap_or(Span::ALWAYS));
+            let mut records = Vec::with_capacity(candidates.len());
+            let is_selected =
+                |id: &&RecordId| selection.holds_text(**id) && of_requests.as_ref().is_none_or(|it| it.contains(**id));
+            candidates.iter().filter(is_selected).for_each_in_turns(|&id| {
+                let record = &store.records[id];
+                if record.level < filter.least_level {
+                    return;
+                }
+                let position = message_slot(store, record).unwrap_or(message_slots() + record.detail as usize);
+                if position >= slots.len() {
+                    slots.resize(position + 1, MessageSlot::default());
+                }
+                let slot = &mut slots[position];
+                if slot.seen == 0 {
+                    slot.is_wanted = filter.message.as_deref().is_none_or(|wanted| wanted == name(position));
+                }
+                slot.seen += 1;
+                if slot.is_wanted {
+                    records.push(id);
+                }
+            });
+            (member_id, records)
+        });
+        let (members, mut counts) = (members.collect(), BTreeMap::new());
+        for (position, slot) in slots.into_iter().enumerate().filter(|(_, slot)| slot.seen > 0) {
+            *counts.entry(name(position).into_owned()).or_default() += slot.seen;
+        }
+        Self { filter: filter.clone(), members, counts }
+    }
+
+    /// How many records match.
+    pub fn count(&self) -> usize {
+        self.members.iter().map(|(_, records)| records.len()).sum()
+    }
+
+    /// The records from `offset` on. The members' lists are never merged whole: a search over time finds where to begin in each.
+    pub fn starting_at<'a>(
+        &'a self,
+        scope: &Scope<'a>,
+        offset: usize,
+    ) -> impl Iterator<Item = (MemberId, RecordId)> + use<'a> {
+        let store = scope.store;
+        let time = |id: &RecordId| store.records[*id].time;
+        let before =
+            |instant: Instant| self.members.iter().map(move |(_, ids)| ids.partition_point(|id| time(id) < instant));
+        let mut bounds = scope.cluster().full_span.widened(Duration::micros(1));
+        while bounds.length() > Duration::micros(1) {
+            let middle = bounds.start + bounds.length() / 2;
+            *if before(middle).sum::<usize>() <= offset { &mut bounds.start } else { &mut bounds.end } = middle;
+        }
+        let simultaneous = offset.saturating_sub(before(bounds.start).sum());
+        let mut rests: Vec<_> = self
+            .members
+            .iter()
+            .zip(before(bounds.start))
+            .map(|((member, ids), next)| (*member, &ids[next..]))
+            .collect();
+        let merged = std::iter::from_fn(move || {
+            let (member, rest) =
+                rests.iter_mut().filter(|(_, rest)| !rest.is_empty()).min_by_key(|(_, rest)| time(&rest[0]))?;
+            Some((*member, *rest.split_off_first()?))
+        });
+        merged.skip(simultaneous)
+    }
+}

@@ -1,0 +1,49 @@
+//! Finds text in raw lines. It has to read the files again, so it works in steps that the page can stop between.
+
+use memchr::memmem::Finder;
+
+use super::id_set::Hits;
+use crate::base::ids::{RecordId, RowId};
+use crate::base::units::share;
+use crate::store::tables::Store;
+use crate::store::text::{Disk, TextReader};
+
+const STEP_BYTES: usize = 12 << 20;
+
+pub struct Search {
+    pub text: String,
+    pub hits: Hits,
+    /// Records whose text could not be read again.
+    pub unread: usize,
+    next: usize,
+}
+
+impl Search {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.into(), hits: Hits::default(), unread: 0, next: 0 }
+    }
+
+    /// Returns the share of the records that has been searched: 1 when it is done.
+    pub fn step(&mut self, store: &Store, disk: &dyn Disk) -> f64 {
+        let needle = self.text.to_ascii_lowercase();
+        let (finder, mut reader) = (Finder::new(&needle), TextReader::new(store, disk).in_bulk());
+        let (mut lowered, mut searched) = (Vec::new(), 0);
+        while self.next < store.records.count() && searched < STEP_BYTES {
+            // A failed read is slow, so it counts for much.
+            searched += reader.record_bytes(RecordId::at(self.next)).map_or(STEP_BYTES / 100, |line| {
+                lowered.clear();
+                lowered.extend(line.iter().map(u8::to_ascii_lowercase));
+                0
+            });
+            if lowered.is_empty() {
+                self.unread += 1;
+            } else if finder.find(&lowered).is_some() {
+                self.hits.insert(RecordId::at(self.next));
+            }
+            searched += lowered.len();
+            lowered.clear();
+            self.next += 1;
+        }
+        if self.next == store.records.count() { 1.0 } else { share(self.next, store.records.count()) }
+    }
+}

@@ -1,0 +1,108 @@
+//! What was read, and what became of every line.
+
+use std::collections::BTreeMap;
+
+use crate::base::ids::{ClusterId, FileId, MemberId, SourceId};
+use crate::diagnosis::caveats::assumptions;
+use crate::input::sink::Ending;
+use crate::model::build::Model;
+use crate::model::tally::{LineCounts, SourceTally};
+use crate::store::tables::{File, Store};
+use crate::wording::caveats::assumption_text;
+
+/// One source or, in a file that has several or none, the lines that belong to no source.
+pub struct SourceRow<'a> {
+    /// Its file's id.
+    pub id: FileId,
+    /// Its file.
+    pub file: &'a File,
+    /// Its prefix, or nothing.
+    pub label: &'a str,
+    /// `None` if it holds no record.
+    pub tally: Option<&'a SourceTally>,
+    /// The members whose lines it has.
+    pub members: Vec<(ClusterId, MemberId)>,
+    /// What its lines were.
+    pub lines: LineCounts,
+    /// It stands for the file's other and damaged lines, and for how its reading ended.
+    pub is_remainder: bool,
+}
+
+impl SourceRow<'_> {
+    /// What went unread comes first, then etcd's logs, then what was skipped, so that a cut takes only other programs' files.
+    pub fn rank(&self) -> u8 {
+        match &self.file.ending {
+            _ if self.lines.damaged > 0 => 0,
+            Ending::Partial(_) => 0,
+            _ if self.tally.is_some() => 1,
+            Ending::Skipped(_) => 2,
+            Ending::Whole => 3,
+        }
+    }
+
+    /// The encodings of its records.
+    pub fn format(&self) -> Option<String> {
+        self.tally.map(|tally| tally.encodings().map(|encoding| encoding.name()).collect::<Vec<_>>().join(", "))
+    }
+
+    /// How its reading ended, and what was assumed, in prose.
+    pub fn notes(&self) -> Vec<String> {
+        let ending = match &self.file.ending {
+            _ if !self.is_remainder => None,
+            Ending::Partial(reason) => Some(format!("Not read whole: {reason}.")),
+            Ending::Skipped(reason) => Some(format!("Skipped: {reason}.")),
+            Ending::Whole if self.tally.is_some() => None,
+            Ending::Whole => Some(
+                if self.lines.total == u64::from(self.file.lines) {
+                    "No etcd record."
+                } else {
+                    "The rest of this file."
+                }
+                .into(),
+            ),
+        };
+        ending.into_iter().chain(self.tally.into_iter().flat_map(assumptions).map(assumption_text)).collect()
+    }
+}
+
+/// In order of path.
+pub fn source_rows<'a>(store: &'a Store, model: &'a Model) -> Vec<SourceRow<'a>> {
+    let mut members: BTreeMap<SourceId, Vec<(ClusterId, MemberId)>> = BTreeMap::new();
+    for (cluster_id, cluster) in model.clusters.entries() {
+        for (member_id, member) in cluster.members.entries() {
+            member
+                .log
+                .sources
+                .iter()
+                .for_each(|&source| members.entry(source).or_default().push((cluster_id, member_id)));
+        }
+    }
+    let mut rows = Vec::new();
+    for (id, file) in store.files.entries().filter(|(_, file)| !file.is_withdrawn) {
+        let sources = file.sources.values().filter_map(|source| {
+            let tally = model.tally.sources.get(source).filter(|tally| tally.span.is_some())?;
+            let (etcd, duplicate) = (tally.etcd_lines, tally.duplicate_lines);
+            let lines = LineCounts { total: etcd + duplicate, etcd, duplicate, ..LineCounts::default() };
+            let (label, members) = (&store.sources[*source].label, members.remove(source).unwrap_or_default());
+            Some(SourceRow { id, file, label, tally: Some(tally), members, lines, is_remainder: false })
+        });
+        let (mut sources, all): (Vec<_>, _) = (sources.collect(), model.tally.lines_of(store, [id]));
+        if let [only] = &mut sources[..] {
+            (only.lines, only.is_remainder) = (all, true);
+        } else if sources.is_empty() || all.other + all.damaged > 0 || file.ending != Ending::Whole {
+            let lines = LineCounts { total: all.other + all.damaged, etcd: 0, duplicate: 0, ..all };
+            sources.push(SourceRow {
+                id,
+                file,
+                label: "",
+                tally: None,
+                members: Vec::new(),
+                lines,
+                is_remainder: true,
+            });
+        }
+        rows.append(&mut sources);
+    }
+    rows.sort_by_key(|row| &row.file.path);
+    rows
+}

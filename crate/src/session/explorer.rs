@@ -1,0 +1,214 @@
+//! Routes each question to its view, and remembers the last answers that are slow to work out.
+
+use super::investigation::Investigation;
+use crate::base::units::counted;
+use crate::chart::draw::Surface;
+use crate::chart::figure::Figure;
+use crate::report::export::Export;
+use crate::select::filter::Filter;
+use crate::select::id_set::Hits;
+use crate::select::records::{LogFilter, RecordList};
+use crate::select::scope::Scope;
+use crate::select::search::Search;
+use crate::select::selection::Selection;
+use crate::select::sorting::{Ranks, SortedRequests};
+use crate::store::text::{Disk, TextReader};
+use crate::tables::requests::request_table;
+use crate::views::block::{Blocks, Window};
+use crate::views::details::{record_view, request_view, waterfall};
+use crate::views::histogram::histogram;
+use crate::views::hover::{Pointer, Tip, tip_at};
+use crate::views::overview::Overview;
+use crate::views::question::{Chart, List, View, ViewOptions};
+use crate::views::time_spent::phases_over_time;
+use crate::views::timed_events::event_times;
+use crate::views::{cluster, compare, incidents, log, resources, sources, time_spent, timeline};
+use crate::wording::names::Names;
+use crate::wording::stand_ins::Masked;
+
+/// What a question is answered from.
+pub struct Context<'a> {
+    /// All that was read.
+    pub investigation: &'a Investigation,
+    /// Where raw lines are read again.
+    pub disk: &'a dyn Disk,
+    /// What the user has chosen.
+    pub options: &'a ViewOptions,
+}
+
+impl<'a> Context<'a> {
+    fn scope(&self, names: &'a Names) -> Option<Scope<'a>> {
+        let (Investigation { model, diagnosis, .. }, ViewOptions { filter, clock, .. }) =
+            (self.investigation, self.options);
+        let scope =
+            Scope { store: self.investigation.store(), model, diagnosis, id: filter.cluster, clock: *clock, names };
+        model.clusters.get(filter.cluster).map(|_| scope)
+    }
+
+    fn reader(&self) -> TextReader<'a> {
+        TextReader::new(self.investigation.store(), self.disk)
+    }
+}
+
+/// Valid for one analysis: make a new one after adding files.
+///
+/// Every method gives `None` if the cluster, request or record that is asked about does not exist.
+#[derive(Default)]
+pub struct Explorer {
+    selection: Option<Selection>,
+    /// Kept while a filter is set, since the way back leads to it.
+    unfiltered: Option<Selection>,
+    sorted: Option<SortedRequests>,
+    records: Option<RecordList>,
+    /// The last search that finished, and the one under way.
+    searched: Option<Search>,
+    searching: Option<Search>,
+    ranks: Ranks,
+}
+
+fn cached_records<'a>(
+    cache: &'a mut Option<RecordList>,
+    scope: &Scope,
+    selection: &Selection,
+    filter: &LogFilter,
+) -> &'a RecordList {
+    cache.take_if(|list| list.filter != *filter);
+    cache.get_or_insert_with(|| RecordList::new(scope, selection, filter))
+}
+
+impl Explorer {
+    /// Searches a little further, and returns the share that is done.
+    pub fn search(&mut self, context: &Context, text: &str) -> f64 {
+        if self.searched.as_ref().is_some_and(|search| search.text == text) {
+            return 1.0;
+        }
+        let mut search =
+            self.searching.take().filter(|search| search.text == text).unwrap_or_else(|| Search::new(text));
+        let progress = search.step(context.investigation.store(), context.disk);
+        *if progress < 1.0 { &mut self.searching } else { &mut self.searched } = Some(search);
+        progress
+    }
+
+    fn select(&mut self, context: &Context, scope: &Scope) -> &Selection {
+        let filter = &context.options.filter;
+        if let Some(outdated) = self.selection.take_if(|selection| selection.filter != *filter) {
+            (self.sorted, self.records) = (None, None);
+            self.selection = self.unfiltered.take_if(|selection| selection.filter == *filter);
+            if outdated.filter == outdated.filter.cleared() {
+                self.unfiltered = Some(outdated);
+            }
+        }
+        let hits = self.selection.is_none().then(|| self.hits(context, filter)).flatten();
+        self.selection.get_or_insert_with(|| Selection::new(scope, filter, hits))
+    }
+
+    fn hits(&mut self, context: &Context, filter: &Filter) -> Option<Hits> {
+        let text = filter.text.as_ref()?;
+        while self.search(context, text) < 1.0 {}
+        self.searched.as_ref().map(|search| search.hits.clone())
+    }
+
+    /// The verdict and the headline figures.
+    pub fn overview(&mut self, context: &Context) -> Option<Overview> {
+        let names = Names::default();
+        let scope = context.scope(&names)?;
+        let mut overview = Overview::new(&scope, self.select(context, &scope));
+        let search = self.searched.as_ref().filter(|_| context.options.filter.text.is_some());
+        if let Some(unread @ 1..) = search.map(|search| search.unread) {
+            overview.caveats.insert(
+                0,
+                format!("The search missed {}, whose text can no longer be read.", counted(unread, "record")),
+            );
+        }
+        Some(overview)
+    }
+
+    /// The blocks of one view.
+    pub fn view(&mut self, context: &Context, view: &View) -> Option<Blocks> {
+        let (names, options @ &ViewOptions { theme, room, .. }) = (Names::default(), context.options);
+        let (scope, reader) = (&context.scope(&names)?, &mut context.reader());
+        self.select(context, scope);
+        let selection = self.selection.as_ref()?;
+        Some(Blocks(match view {
+            View::Incidents => incidents::view(scope, selection, theme, room),
+            View::Resources { group, order } => resources::view(scope, selection, *group, *order, options),
+            View::TimeSpent => time_spent::view(scope, selection, theme),
+            View::Cluster => cluster::view(scope, selection, room),
+            View::Messages { log } => {
+                vec![log::messages(cached_records(&mut self.records, scope, selection, log), room).into()]
+            }
+            View::Compare { sides } => compare::view(scope, selection, *sides, theme, room),
+            View::Sources => sources::view(scope, room, reader),
+            View::Request { id } => request_view(scope, *id, None, options, reader)?,
+            View::Record { id } => record_view(scope, *id, options, reader)?,
+        }))
+    }
+
+    /// `count` rows of a long list, from `offset` on.
+    pub fn window(&mut self, context: &Context, list: &List, offset: usize, count: usize) -> Option<Window> {
+        let names = Names::default();
+        let scope = &context.scope(&names)?;
+        self.select(context, scope);
+        let selection = self.selection.as_ref()?;
+        Some(match list {
+            List::Requests { order } => {
+                let rows = offset.saturating_add(count);
+                self.sorted.take_if(|sorted| !sorted.serves(*order, rows));
+                let sorted = self
+                    .sorted
+                    .get_or_insert_with(|| SortedRequests::new(scope, selection, *order, rows, &mut self.ranks));
+                Window {
+                    table: request_table(scope, sorted.window(offset, count)),
+                    offset,
+                    total: selection.requests.len(),
+                }
+            }
+            List::Log { log } => log::window(
+                scope,
+                cached_records(&mut self.records, scope, selection, log),
+                offset,
+                count,
+                &mut context.reader(),
+            ),
+        })
+    }
+
+    /// What a chart shows, ready to be drawn.
+    pub fn figure(&mut self, context: &Context, chart: Chart, surface: &Surface) -> Option<Figure> {
+        let names = Names::default();
+        let scope = &context.scope(&names)?;
+        let selection = self.select(context, scope);
+        Some(match chart {
+            Chart::Timeline => timeline::figure(scope, selection, surface),
+            Chart::Histogram => histogram(scope, selection),
+            Chart::Waterfall { id } => waterfall(scope, scope.cluster().requests.get(id)?),
+            Chart::PhasesOverTime => phases_over_time(scope, selection),
+            Chart::EventTimes => event_times(scope, selection),
+            Chart::DatabaseSize => cluster::database_size(scope, selection),
+            Chart::WriteRate => cluster::write_rate(scope, selection),
+            Chart::Compared { sides } => compare::distributions(scope, selection, sides, context.options.room),
+        })
+    }
+
+    /// What lies under the pointer on the timeline.
+    pub fn hover(&mut self, context: &Context, pointer: &Pointer) -> Option<Tip> {
+        let names = Names::default();
+        let scope = &context.scope(&names)?;
+        tip_at(scope, self.select(context, scope), pointer)
+    }
+
+    /// Writes an export.
+    pub fn export(&mut self, context: &Context, export: &Export) -> Masked {
+        let (current, investigation) = (&context.options.filter, context.investigation);
+        let filter = if export.is_filtered { current } else { &current.cleared() };
+        let hits = self.hits(context, filter);
+        export.write(
+            investigation.store(),
+            &investigation.model,
+            &investigation.diagnosis,
+            filter,
+            hits,
+            &mut context.reader(),
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! What to tell a user whose files hold nothing of etcd's.
+
+use crate::base::units::{count, counted};
+use crate::input::sink::Ending;
+use crate::store::tables::File;
+use crate::wording::prose::code;
+
+/// Files that are named in the message.
+const EXAMPLES: usize = 3;
+
+/// Prose that says what was found instead.
+pub fn no_records(files: &[File]) -> String {
+    let sum = |count: fn(&File) -> u32| files.iter().map(|file| u64::from(count(file))).sum::<u64>();
+    let (lines, damaged) = (sum(|file| file.lines), sum(|file| file.damaged_lines));
+    let mut sentences = vec![format!("No etcd record was found in {}.", counted(lines, "line"))];
+    let partial = files.iter().filter_map(|file| match &file.ending {
+        Ending::Partial(reason) => Some(format!("{} was not read whole: {reason}.", code(&file.path))),
+        _ => None,
+    });
+    let skipped = files.iter().filter_map(|file| match &file.ending {
+        Ending::Skipped(reason) => Some(format!("{} was skipped: {reason}.", code(&file.path))),
+        _ => None,
+    });
+    let mut troubled = partial.chain(skipped);
+    sentences.extend(troubled.by_ref().take(EXAMPLES));
+    if let rest @ 1.. = troubled.count() {
+        sentences.push(format!("{} went unread too.", counted(rest, "more file")));
+    }
+    if damaged > 0 {
+        sentences.push(format!("{} of them looked like etcd's, but cut off, wrapped, edited or with no time. Copy whole lines, with their timestamps.", count(damaged)));
+    } else if sentences.len() == 1 {
+        sentences.push(
+            "etcdscope reads the log of the etcd server itself, not that of the API server or of another client."
+                .into(),
+        );
+    }
+    sentences.join(" ")
+}

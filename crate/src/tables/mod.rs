@@ -1,0 +1,7 @@
+//! The tables and figures that the page and the reports share, so that both show the same ones.
+
+pub mod figures;
+pub mod requests;
+pub mod resources;
+pub mod sources;
+pub mod table;

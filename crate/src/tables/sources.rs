@@ -1,0 +1,62 @@
+//! The table of what was read.
+
+use super::table::{Cell, Content, Table, Tone};
+use crate::base::printable::printable;
+use crate::base::units::{count, counted};
+use crate::select::scope::Scope;
+use crate::select::source_rows::{SourceRow, source_rows};
+
+/// The label of its first column.
+pub const SOURCE_COLUMN: &str = "Source";
+
+/// Its rows, with what went unread first.
+pub fn ranked_sources<'a>(scope: &Scope<'a>) -> Vec<SourceRow<'a>> {
+    let mut rows = source_rows(scope.store, scope.model);
+    rows.sort_by_key(SourceRow::rank);
+    rows
+}
+
+/// The first `most` of `rows`.
+pub fn source_table(scope: &Scope, rows: &[SourceRow], most: usize) -> Table {
+    use Content::{Code, Name, Number, Prose, Time};
+    let columns = [
+        (SOURCE_COLUMN, Code),
+        ("Format", Name),
+        ("Member", Name),
+        ("From", Time),
+        ("To", Time),
+        ("etcd", Number),
+        ("Other", Number),
+        ("Damaged", Number),
+        ("Duplicate", Number),
+        ("Notes", Prose),
+    ];
+    let mut table = Table::new("Sources", &columns);
+    for row in rows.iter().take(most) {
+        let name =
+            if row.label.is_empty() { row.file.path.clone() } else { format!("{} › {}", row.file.path, row.label) };
+        let members = row.members.iter().map(|&(cluster, member)| scope.moved_to(cluster).member_name(member));
+        let span = row.tally.and_then(|tally| tally.span);
+        let amount = |lines: u64| Cell::from(count(lines)).toned_if(lines == 0, Tone::Muted);
+        let cells = [
+            printable(&name).into(),
+            row.format().unwrap_or_default().into(),
+            members.collect::<Vec<_>>().join(", ").into(),
+            span.map(|span| scope.clock.seconds(span.start)).unwrap_or_default().into(),
+            span.map(|span| scope.clock.seconds(span.end)).unwrap_or_default().into(),
+            amount(row.lines.etcd),
+            amount(row.lines.other),
+            amount(row.lines.damaged).toned_if(row.lines.damaged > 0, Tone::Bad),
+            amount(row.lines.duplicate),
+            row.notes().join(" ").into(),
+        ];
+        table.push(cells, None);
+    }
+    let lines = scope.model.tally.lines(scope.store);
+    let [etcd, other, damaged, duplicate] = [lines.etcd, lines.other, lines.damaged, lines.duplicate].map(count);
+    let note = format!(
+        "{}: {etcd} etcd, {other} other, {damaged} damaged, {duplicate} duplicate.",
+        counted(lines.total, "line")
+    );
+    table.leaving_out(rows.len().saturating_sub(most), "more source").noting(note, "")
+}

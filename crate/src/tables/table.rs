@@ -1,0 +1,179 @@
+//! Tables. The page, the terminal and Markdown each render them in their own way.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::base::ids::{ClusterId, RecordId, RequestId};
+use crate::base::span::Span;
+use crate::base::units::counted;
+use crate::select::filter::Facet;
+use crate::select::groups::GroupMeasure;
+use crate::select::sorting::RequestField;
+use crate::store::tables::Origin;
+use crate::wording::prose::NOT_LOGGED;
+
+/// How much of each long list the user has asked to see. Each step shows ten times as much.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
+pub struct Room(pub u32);
+
+impl Room {
+    /// The length of a list that is `usual` at first.
+    pub fn for_list(self, usual: usize) -> usize {
+        usual.saturating_mul(10usize.saturating_pow(self.0))
+    }
+}
+
+pub fn left_out(rest: usize, noun: &str) -> String {
+    format!("{} not shown.", counted(rest, noun))
+}
+
+/// What choosing a cell or a row does.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Action {
+    Filter { facet: Facet, value: String },
+    Zoom { span: Span },
+    OpenRequest { id: RequestId },
+    OpenRecord { id: RecordId },
+    OpenCluster { id: ClusterId },
+    Remove { origin: Origin },
+    ShowMessage { name: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Muted,
+    /// Differs from its neighbours, or is the worst of them.
+    Marked,
+    Bad,
+}
+
+#[derive(Clone, Default, Serialize, Tsify)]
+pub struct Cell {
+    pub text: String,
+    pub action: Option<Action>,
+    pub tone: Option<Tone>,
+    /// A CSS colour, shown as a swatch before the text.
+    pub colour: Option<String>,
+    /// An SVG picture, for which the text is the alternative.
+    pub picture: Option<String>,
+}
+
+impl<T: Into<String>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl Cell {
+    /// `value` is what the log holds, and `shown` how it is written.
+    pub fn filtering(facet: Facet, value: &str, shown: String) -> Self {
+        let cell = Self::from(shown).doing(Action::Filter { facet, value: value.into() });
+        if value.is_empty() { Self { text: facet.absent().into(), tone: Some(Tone::Muted), ..cell } } else { cell }
+    }
+
+    pub fn or_not_logged(text: Option<impl Into<String>>) -> Self {
+        text.map_or_else(|| Self::from(NOT_LOGGED).toned(Tone::Muted), Self::from)
+    }
+
+    pub fn doing(self, action: Action) -> Self {
+        Self { action: Some(action), ..self }
+    }
+
+    /// The same in this tone.
+    pub fn toned(self, tone: Tone) -> Self {
+        Self { tone: Some(tone), ..self }
+    }
+
+    /// The same in this tone, if the condition holds.
+    pub fn toned_if(self, condition: bool, tone: Tone) -> Self {
+        if condition { self.toned(tone) } else { self }
+    }
+
+    pub fn coloured(self, colour: String) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// Our own words, with any text from a log in backticks.
+    Prose,
+    Number,
+    Time,
+    /// Text from a log.
+    Name,
+    /// Text from a log that can be long, such as a key.
+    Code,
+}
+
+#[derive(Clone, Serialize, Tsify)]
+pub struct Column {
+    pub label: String,
+    pub content: Content,
+    /// What choosing its heading sorts by.
+    pub sort: Option<SortKey>,
+}
+
+/// What a column can be sorted by.
+#[derive(Clone, Copy, Serialize, Tsify)]
+#[serde(untagged)]
+pub enum SortKey {
+    /// In a table of requests.
+    Request(RequestField),
+    /// In a table of groups.
+    Group(GroupMeasure),
+}
+
+impl Column {
+    /// One that cannot be sorted.
+    pub fn new(label: &str, content: Content) -> Self {
+        Self { label: label.into(), content, sort: None }
+    }
+}
+
+#[derive(Clone, Serialize, Tsify)]
+pub struct Row {
+    pub cells: Vec<Cell>,
+    pub action: Option<Action>,
+}
+
+#[derive(Clone, Default, Serialize, Tsify)]
+pub struct Table {
+    pub title: String,
+    /// Prose that says how to read it or, if it has no rows, why not.
+    pub note: String,
+    pub columns: Vec<Column>,
+    /// Says which rows were left out, if any were.
+    pub rest: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+impl Table {
+    pub fn new(title: impl Into<String>, columns: &[(&str, Content)]) -> Self {
+        let columns = columns.iter().map(|&(label, content)| Column::new(label, content)).collect();
+        Self { title: title.into(), columns, ..Self::default() }
+    }
+
+    pub fn push(&mut self, cells: impl Into<Vec<Cell>>, action: Option<Action>) {
+        self.rows.push(Row { cells: cells.into(), action });
+    }
+
+    /// Adds a column after the one with this label, with a cell for each row.
+    pub fn add_column_after(&mut self, label: &str, column: Column, cells: impl IntoIterator<Item = Cell>) {
+        let place = self.columns.iter().position(|it| it.label == label).map_or(self.columns.len(), |at| at + 1);
+        self.columns.insert(place, column);
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.insert(place, cell));
+    }
+
+    /// Says that `rest` more rows exist, each of them a `noun`.
+    pub fn leaving_out(self, rest: usize, noun: &str) -> Self {
+        Self { rest: (rest > 0).then(|| left_out(rest, noun)), ..self }
+    }
+
+    pub fn noting(self, if_rows: impl Into<String>, if_empty: &str) -> Self {
+        Self { note: if self.rows.is_empty() { if_empty.into() } else { if_rows.into() }, ..self }
+    }
+}

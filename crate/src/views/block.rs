@@ -1,0 +1,108 @@
+//! A view is a list of blocks, so the page lays out what it is given and knows no etcd.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::question::Chart;
+use crate::diagnosis::harm::Severity;
+use crate::diagnosis::weighing::Confidence;
+use crate::tables::table::{Cell, Table, left_out};
+use crate::wording::explanation::{Cited, Explanation};
+
+#[derive(Serialize, Tsify)]
+pub struct RawLine {
+    /// Counted from 1.
+    pub number: u32,
+    pub text: String,
+    /// The others are its context.
+    pub is_subject: bool,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(tag = "block", rename_all = "snake_case")]
+pub enum Block {
+    Heading {
+        text: String,
+    },
+    Prose {
+        text: String,
+    },
+    /// Says what was left out of the blocks before it.
+    Rest {
+        text: String,
+    },
+    /// Labels with their values.
+    Facts {
+        facts: Vec<(String, Cell)>,
+    },
+    Table {
+        table: Table,
+    },
+    /// `height` is in CSS pixels.
+    Chart {
+        chart: Chart,
+        height: u32,
+    },
+    Lines {
+        title: String,
+        lines: Vec<RawLine>,
+    },
+    Finding {
+        card: Box<FindingCard>,
+    },
+    Advice {
+        items: Vec<Cited>,
+    },
+}
+
+impl From<Table> for Block {
+    fn from(table: Table) -> Self {
+        Self::Table { table }
+    }
+}
+
+impl Block {
+    pub fn prose(text: impl Into<String>) -> Self {
+        Self::Prose { text: text.into() }
+    }
+
+    pub fn rest(rest: usize, noun: &str) -> Option<Self> {
+        (rest > 0).then(|| Self::Rest { text: left_out(rest, noun) })
+    }
+
+    pub fn chart(chart: Chart) -> Self {
+        Self::Chart { chart, height: 200 }
+    }
+}
+
+/// All the blocks of one view.
+#[derive(Serialize, Tsify)]
+pub struct Blocks(pub Vec<Block>);
+
+/// One finding, as the Incidents view shows it.
+#[derive(Serialize, Tsify)]
+pub struct FindingCard {
+    /// The label of its cause.
+    pub cause: String,
+    /// That cause's colour, in CSS.
+    pub colour: String,
+    /// How much to worry.
+    pub severity: Severity,
+    /// How sure the cause is.
+    pub confidence: Confidence,
+    /// Its words.
+    pub explanation: Explanation,
+    /// Those that the filter lets through.
+    pub incidents: Table,
+}
+
+/// Some rows of a table that is too long to send whole.
+#[derive(Serialize, Tsify)]
+pub struct Window {
+    /// The rows.
+    pub table: Table,
+    /// How many come before them.
+    pub offset: usize,
+    /// How many there are in all.
+    pub total: usize,
+}

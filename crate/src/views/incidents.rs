@@ -1,0 +1,82 @@
+//! The Incidents view: findings, each with its incidents, then advice.
+
+use std::cmp::Reverse;
+
+use super::block::{Block, FindingCard};
+use super::plotting::{cause_ink, zoom_to};
+use crate::base::units::{count, counted, duration};
+use crate::chart::ink::Theme;
+use crate::diagnosis::finding::{Finding, Incident};
+use crate::select::scope::Scope;
+use crate::select::selection::Selection;
+use crate::tables::table::{Cell, Content, Room, Table, Tone};
+use crate::wording::explanation::explain;
+
+const INCIDENTS_SHOWN: usize = 20;
+const FINDINGS_SHOWN: usize = 40;
+
+/// The view's blocks.
+pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room) -> Vec<Block> {
+    let (verdict, findings, is_selected) = (scope.verdict(), selection.findings(scope), selection.incident_test(scope));
+    let card = |finding: &&Finding| {
+        let selected = finding.incidents.iter().filter(|incident| is_selected(finding, incident)).collect();
+        let card = FindingCard {
+            cause: finding.weighing.cause.definition().label.into(),
+            colour: cause_ink(finding.weighing.cause).css(theme),
+            severity: finding.harm.severity(),
+            confidence: finding.weighing.confidence,
+            explanation: explain(&scope.speaker(), verdict, finding),
+            incidents: incident_table(scope, selected, finding.incidents.len(), room.for_list(INCIDENTS_SHOWN)),
+        };
+        Block::Finding { card: card.into() }
+    };
+    let mut blocks: Vec<Block> = findings.iter().take(room.for_list(FINDINGS_SHOWN)).map(card).collect();
+    blocks.extend(Block::rest(findings.len() - blocks.len(), "milder finding"));
+    if verdict.leading().is_none() {
+        blocks.push(Block::prose("There is no incident: no slow request, slow sync, late heartbeat, unplanned election, stop or alarm was logged."));
+    } else if let hidden @ 1.. = verdict.findings.count() - findings.len() {
+        blocks.push(Block::prose(format!("The filter hides {}.", counted(hidden, "finding"))));
+    }
+    if !verdict.advice.is_empty() {
+        blocks.push(Block::Advice { items: scope.advice() });
+    }
+    blocks
+}
+
+fn incident_table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize, most: usize) -> Table {
+    use Content::{Number, Prose, Time};
+    let selected = incidents.len();
+    if selected > most {
+        incidents
+            .select_nth_unstable_by_key(most, |it| (Reverse((it.harm.severity(), it.harm.lost_time())), it.span.start));
+        incidents.truncate(most);
+        incidents.sort_by_key(|incident| incident.span.start);
+    }
+    let columns = [
+        ("Start", Time),
+        ("Length", Number),
+        ("Stalled", Number),
+        ("Longest wait", Number),
+        ("Slow requests", Number),
+        ("Failed", Number),
+        ("Severity", Prose),
+    ];
+    let all = counted(of_all, "incident");
+    let mut table = Table::new(
+        if selected == of_all { all } else { format!("{} of {all} in the filter", count(selected)) },
+        &columns,
+    );
+    for &Incident { span, harm, .. } in incidents {
+        let cells = [
+            scope.clock.millis(span.start).into(),
+            duration(span.length()).into(),
+            duration(harm.stalled).into(),
+            duration(harm.longest_wait).into(),
+            count(harm.requests).into(),
+            Cell::from(count(harm.failed)).toned_if(harm.failed > 0, Tone::Bad),
+            harm.severity().name().into(),
+        ];
+        table.push(cells, Some(zoom_to(span)));
+    }
+    table.leaving_out(selected.saturating_sub(most), "milder incident").noting("Choose one to zoom to it.", "")
+}

@@ -1,0 +1,64 @@
+//! The Log view: all members' records, merged in time.
+
+use std::cmp::Reverse;
+
+use super::block::Window;
+use crate::base::printable::printable;
+use crate::base::units::count;
+use crate::select::records::RecordList;
+use crate::select::scope::Scope;
+use crate::store::rows::Record;
+use crate::store::text::TextReader;
+use crate::syntax::entry::Level;
+use crate::syntax::json::Object;
+use crate::tables::requests::member_cell;
+use crate::tables::table::{Action, Cell, Content, Room, Table, Tone};
+
+const MESSAGES_SHOWN: usize = 200;
+const SHOWN_BYTES: usize = 600;
+
+/// How often each message occurs.
+pub fn messages(list: &RecordList, room: Room) -> Table {
+    let mut counts: Vec<_> = list.counts.iter().collect();
+    counts.sort_by_key(|(_, seen)| Reverse(**seen));
+    let mut table = Table::new("Messages", &[("Count", Content::Number), ("Message", Content::Name)]);
+    for (name, seen) in counts.into_iter().take(room.for_list(MESSAGES_SHOWN)) {
+        let shown = Cell::from(printable(name)).toned_if(list.filter.message.as_ref() == Some(name), Tone::Marked);
+        table.push([count(*seen).into(), shown], Some(Action::ShowMessage { name: name.clone() }));
+    }
+    let rest = list.counts.len() - table.rows.len();
+    table.leaving_out(rest, "rarer message").noting("", "None.")
+}
+
+/// `rows` records from `offset` on.
+pub fn window(scope: &Scope, list: &RecordList, offset: usize, rows: usize, reader: &mut TextReader) -> Window {
+    let columns =
+        [("Time", Content::Time), ("Member", Content::Name), ("Level", Content::Name), ("Line", Content::Code)];
+    let mut table = Table::new("Log", &columns);
+    for (member, id) in list.starting_at(scope, offset).take(rows) {
+        let Record { time, level, .. } = scope.store.records[id];
+        let level = Cell::from(level.name())
+            .toned_if(level <= Level::Info, Tone::Muted)
+            .toned_if(level >= Level::Error, Tone::Bad);
+        let cells =
+            [scope.clock.millis(time).into(), member_cell(scope, member), level, gist(&reader.record(id)).into()];
+        table.push(cells, Some(Action::OpenRecord { id }));
+    }
+    Window { table: table.noting("", "No record matches the filter."), offset, total: list.count() }
+}
+
+/// A line from its message on, since its time and level have columns of their own.
+fn gist(line: &str) -> String {
+    let mut object = Object::default();
+    let is_zap = line.find("{\"level\"").and_then(|start| object.read(&line[start..])).is_some();
+    let fields = object.fields().0.iter().skip_while(|(name, _)| *name != "msg");
+    let words: Vec<_> = fields
+        .map(|&(name, value)| if name == "msg" { value.text().into() } else { format!("{name}={}", value.text()) })
+        .collect();
+    let rest = if is_zap && !words.is_empty() {
+        &words.join("  ")
+    } else {
+        line.split_once(" | ").map_or(line, |(_, rest)| rest)
+    };
+    printable(&rest[..rest.floor_char_boundary(SHOWN_BYTES)].replace(['\t', '\n'], " "))
+}

@@ -1,0 +1,54 @@
+//! Advice in words.
+
+use super::explanation::Cited;
+use super::prose::code;
+use super::speaker::Speaker;
+use crate::base::units::{bytes, duration, percent, share};
+use crate::diagnosis::advice::Advice;
+use crate::model::member_log::Release;
+
+/// What the risk is, and what to do about it.
+pub fn advice_text(speaker: &Speaker, advice: &Advice) -> Cited {
+    let text = match *advice {
+        Advice::NearQuota { member, bytes: size, quota, .. } => format!(
+            "The database of {} is {}, which is {} of its quota. At the quota, writes fail. Compact and defragment it, or raise `--quota-backend-bytes`.",
+            speaker.member(member),
+            bytes(size),
+            percent(share(size, quota))
+        ),
+        Advice::Fragmented { member, size, .. } => format!(
+            "Only {} of the {} database of {} is in use. Defragment it off-peak, one member at a time.",
+            percent(share(size.bytes_in_use, size.bytes)),
+            bytes(size.bytes),
+            speaker.member(member)
+        ),
+        Advice::CompactionStopped { member, last, interval, .. } => format!(
+            "{} compacted every {} until {}, and not since. Without compaction the database grows until it reaches its quota.",
+            speaker.member(member),
+            duration(interval),
+            speaker.clock.seconds(last)
+        ),
+        Advice::EvenMembers(size) => {
+            format!(
+                "The cluster has {size} voting members, and survives no more failures than one of {} would. Use an odd number.",
+                size - 1
+            )
+        }
+        Advice::Differs { setting, ref values } => {
+            let each = values.iter().map(|(member, value)| {
+                format!("{} on {}", code(&speaker.names.setting(value)), speaker.member(*member))
+            });
+            format!(
+                "{} differs between members: {}. It should be the same on all, except during an upgrade.",
+                code(setting),
+                each.collect::<Vec<_>>().join(", ")
+            )
+        }
+        Advice::EndOfLife(Release { major, minor }) => {
+            format!(
+                "etcd {major}.{minor} is past its end of life and gets no fixes. Upgrade, one minor release at a time."
+            )
+        }
+    };
+    Cited { text, record: advice.record() }
+}

@@ -1,0 +1,46 @@
+//! What the logs cannot tell, and what had to be assumed, in words.
+
+use super::prose::{code, listed};
+use super::speaker::Speaker;
+use crate::base::units::{counted, duration};
+use crate::diagnosis::caveats::{Assumption, Caveat};
+use crate::model::tally::PartialFile;
+
+/// One caveat.
+pub fn caveat_text(speaker: &Speaker, caveat: &Caveat) -> String {
+    match caveat {
+        Caveat::Partial(PartialFile { path, reason }) => format!("Partial: {} was not read whole: {reason}.", code(&speaker.names.file(path))),
+        Caveat::MorePartial(files) => format!("Partial: {} not read whole. Sources names each.", counted(*files, "more file")),
+        Caveat::DamagedLines(lines) => format!(
+            "{} of etcd's could not be read (cut off, wrapped, edited or with no time), so the figures may be too low.",
+            counted(*lines, "line")
+        ),
+        Caveat::MissingLogs { given, size, is_size_known } => {
+            let at_least = if *is_size_known { "" } else { "at least " };
+            format!("Logs of {given} of {at_least}{size} members are here. The cause may be in the others' logs: add them.")
+        }
+        Caveat::Uncovered(members) => format!(
+            "The log of {} does not cover the time of the trouble, so its silence proves nothing.",
+            listed(members.iter().map(|&member| speaker.member(member)).collect())
+        ),
+        Caveat::SizeUnknown => "The log does not say how many members there are. If there are others, add their logs.".into(),
+        Caveat::NoTraces => "There are no info lines, so the log level or a filter hides the traces, and with them most slow writes.".into(),
+        Caveat::OldRelease => "Before 3.5, etcd logs no transaction that only waited for raft, so most slow writes are missing.".into(),
+        Caveat::HarmlessCompaction(took) => format!("A compaction took {}, but in the background: no request was logged as slow.", duration(*took)),
+        Caveat::Sampled => "etcd drops lines of a kind past 100 a second, and did so here. Counts are lower bounds.".into(),
+        Caveat::Coarse => "Times are in whole seconds, too coarse to compare requests. Export with `journalctl -o short-iso-precise`.".into(),
+        Caveat::StrayTimes => "Some records are dated over a year from the rest. They are counted, but the timeline leaves them out until you zoom out.".into(),
+        Caveat::Assumed(assumption) => assumption_text(*assumption),
+    }
+}
+
+/// One thing that had to be assumed about a source.
+pub fn assumption_text(assumption: Assumption) -> String {
+    match assumption {
+        Assumption::Year(year) => format!("The log gives no year, so it was taken to end in {year}."),
+        Assumption::Utc => "The log gives no time zone, so its times were taken as UTC.".into(),
+        Assumption::LastNamedMember => {
+            "Several members' lines are mixed with no prefix, so each was given to the member last named.".into()
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A finding in full: why, what was ruled out, what is not settled, and what to do.
+
+use std::mem::discriminant;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::facts::sentence;
+use super::headline::title;
+use super::impact::impact;
+use super::prose::{capitalised, listed};
+use super::rhythm::when;
+use super::speaker::Speaker;
+use crate::base::ids::RecordId;
+use crate::diagnosis::bearing::Check;
+use crate::diagnosis::causes::Cause;
+use crate::diagnosis::evidence::BlindSpot;
+use crate::diagnosis::fact::Fact;
+use crate::diagnosis::finding::Finding;
+use crate::diagnosis::verdict::Verdict;
+use crate::diagnosis::weighing::{Confidence, Weighing};
+
+/// Prose, with the record that shows it.
+#[derive(Clone, Serialize, Tsify)]
+pub struct Cited {
+    /// What is said.
+    pub text: String,
+    /// Only advice can lack one.
+    pub record: Option<RecordId>,
+}
+
+/// All that is said of one finding. Every string is prose.
+#[derive(Clone, Serialize, Tsify)]
+pub struct Explanation {
+    /// The cause and the member at fault.
+    pub title: String,
+    /// Its incidents and their pattern.
+    pub when: String,
+    /// The facts for the cause, the strongest first.
+    pub evidence: Vec<Cited>,
+    /// The facts against it.
+    pub despite: Vec<Cited>,
+    /// The other causes that a fact excludes.
+    pub ruled_out: Vec<String>,
+    /// The other cause that fits, and what would settle it.
+    pub open_question: Option<String>,
+    /// What it cost.
+    pub impact: Vec<String>,
+    /// The cause's first check, then its alternative's, then the rest.
+    pub checks: Vec<Check>,
+    /// What to do.
+    pub remedy: String,
+}
+
+/// Words one of a verdict's findings.
+pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Explanation {
+    let weighing = &finding.weighing;
+    let cite = |fact: &Fact| Cited { text: sentence(speaker, &fact.observation).whole(), record: Some(fact.record) };
+    let schedule = if finding.rhythm.period.is_some() {
+        " It keeps to a schedule: look for a job that does too, such as a backup or a scan."
+    } else {
+        ""
+    };
+    Explanation {
+        title: title(speaker, finding),
+        when: when(speaker.clock, finding),
+        evidence: weighing.why.iter().map(cite).collect(),
+        despite: weighing.despite.iter().map(cite).collect(),
+        ruled_out: weighing
+            .ruled_out
+            .iter()
+            .map(|(cause, fact)| exclusion(speaker, *cause, fact, &weighing.why))
+            .collect(),
+        open_question: (weighing.confidence == Confidence::Possible).then(|| open_question(speaker, weighing)),
+        impact: impact(&finding.harm, &verdict.caveats),
+        checks: checks_for(weighing),
+        remedy: format!("{}{schedule}", weighing.cause.definition().remedy),
+    }
+}
+
+/// Figures that the evidence gives are not given twice.
+fn exclusion(speaker: &Speaker, cause: Cause, fact: &Fact, why: &[Fact]) -> String {
+    let said = sentence(speaker, &fact.observation);
+    let is_told = why
+        .iter()
+        .any(|told| told.record == fact.record && discriminant(&told.observation) == discriminant(&fact.observation));
+    let reason = if is_told && !said.meaning.is_empty() { said.meaning.into() } else { said.whole() };
+    format!("{}. {reason}", capitalised(cause.definition().phrase))
+}
+
+fn open_question(speaker: &Speaker, weighing: &Weighing) -> String {
+    let doubt = match weighing.alternative {
+        None => "Nothing in these logs points to a cause.".into(),
+        Some(Cause::Unknown) => "Too little was logged to be sure.".into(),
+        Some(other) => {
+            format!("These logs cannot tell {} from {}.", weighing.cause.definition().phrase, other.definition().phrase)
+        }
+    };
+    let missing = match &weighing.blind_spot {
+        Some(BlindSpot { silent, .. }) if !silent.is_empty() => {
+            format!(
+                " Add the log of {} for that time.",
+                listed(silent.iter().map(|&member| speaker.member(member)).collect())
+            )
+        }
+        Some(BlindSpot { missing_logs: 1.., .. }) => " Add the other members' logs.".into(),
+        _ => String::new(),
+    };
+    format!("{doubt}{missing} The checks under “Confirm”, for the same period, would settle it.")
+}
+
+fn checks_for(weighing: &Weighing) -> Vec<Check> {
+    let own = weighing.cause.definition().checks;
+    let rival = weighing
+        .alternative
+        .filter(|&other| other != Cause::Unknown)
+        .and_then(|other| other.definition().checks.first());
+    let mut checks: Vec<Check> = Vec::new();
+    for check in own.iter().take(1).chain(rival).chain(own) {
+        if !checks.contains(check) {
+            checks.push(*check);
+        }
+    }
+    checks
+}

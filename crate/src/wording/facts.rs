@@ -1,0 +1,423 @@
+//! The one place where a fact becomes a sentence. Every match is exhaustive, and reads only the fact.
+
+use super::prose::{capitalised, code, listed};
+use super::speaker::Speaker;
+use crate::base::time::SECOND;
+use crate::base::units::{bytes, count, counted, duration, number, percent};
+use crate::diagnosis::fact::{
+    Arrivals, Endings, Heavy, Inside, Link, Maintenance, Observation, Occurrences, OwnLog, Peers, RaftLoop, Rate,
+    Reach, Released, Stated, Waiters, Waiting, Work,
+};
+use crate::model::outages::Departure;
+use crate::model::request::LARGE_WRITE_BYTES;
+use crate::sources::etcd::event::{Alarm, SnapshotJob};
+
+/// Clients that are named for one load.
+const NAMED_CLIENTS: usize = 3;
+
+/// A fact in words.
+pub struct Sentence {
+    /// What was seen, with its figures.
+    pub seen: String,
+    /// What that means. It may be empty.
+    pub meaning: &'static str,
+}
+
+impl Sentence {
+    /// Both parts.
+    pub fn whole(&self) -> String {
+        format!("{} {}", self.seen, self.meaning).trim_end().into()
+    }
+}
+
+fn say(seen: String, meaning: &'static str) -> Sentence {
+    Sentence { seen, meaning }
+}
+
+/// Words one observation.
+pub fn sentence(speaker: &Speaker, observation: &Observation) -> Sentence {
+    match observation {
+        Observation::Stated(fact) => stated(speaker, fact),
+        Observation::RaftLoop(fact) => raft_loop(speaker, fact),
+        Observation::Peers(fact) => peers(speaker, fact),
+        Observation::Work(fact) => work(speaker, fact),
+        Observation::Rate(fact) => rate(speaker, fact),
+        Observation::Maintenance(fact) => maintenance(speaker, fact),
+        Observation::Inside(fact) => inside(speaker, fact),
+        Observation::Arrivals(fact) => arrivals(speaker, fact),
+        Observation::Release(fact) => release(fact),
+        Observation::Reach(fact) => reach(speaker, fact),
+        Observation::Waiting(fact) => waiting(speaker, fact),
+    }
+}
+
+fn stated(speaker: &Speaker, fact: &Stated) -> Sentence {
+    match *fact {
+        Stated::Alarm { member, kind } => {
+            let alarm = match kind {
+                Alarm::NoSpace => "NOSPACE",
+                Alarm::Corrupt => "CORRUPT",
+            };
+            say(format!("{} reported the {alarm} alarm.", speaker.member(member)), "Writes fail until it is disarmed.")
+        }
+        Stated::Drift { member, drift, rounds, .. } => say(
+            format!(
+                "{} found its clock up to {} ahead of a peer's, in {} of probes.",
+                speaker.member(member),
+                duration(drift),
+                counted(rounds, "round")
+            ),
+            "",
+        ),
+        Stated::Outage { party, departure, length, .. } => {
+            let (how, meaning) = match departure {
+                Departure::Planned => ("was told to stop, and shut down in order", ""),
+                Departure::Crash => ("ended with a panic or a fatal error", ""),
+                Departure::SuddenRestart => {
+                    ("started as a new process, with no shutdown logged before", "A kill or a reboot looks like that.")
+                }
+                Departure::ConnectionsClosed => {
+                    ("closed or refused its peers' connections", "A broken link times out instead.")
+                }
+            };
+            let away = if length >= SECOND {
+                format!(" The logs show it away for {}.", duration(length))
+            } else {
+                String::new()
+            };
+            say(format!("{} {how}.{away}", speaker.party(party)), meaning)
+        }
+        Stated::Defrag { member, took } => say(
+            format!("{} defragmented for {}.", speaker.member(member), duration(took)),
+            "That holds the locks that every request needs.",
+        ),
+    }
+}
+
+fn raft_loop(speaker: &Speaker, fact: &RaftLoop) -> Sentence {
+    match *fact {
+        RaftLoop::SlowSyncs { syncs: Occurrences { member, count, longest }, .. } => say(
+            format!(
+                "{} logged {} of over 1 s, the longest {}.",
+                speaker.member(member),
+                counted(count, "WAL sync"),
+                duration(longest)
+            ),
+            "A sync is timed inside the member, as it writes to its disk, and a healthy one takes under 10 ms.",
+        ),
+        RaftLoop::LateHeartbeats(Occurrences { member, count, longest }) => say(
+            format!(
+                "{}, as leader, sent {}, up to {} after the one before.",
+                speaker.member(member),
+                counted(count, "late heartbeat"),
+                duration(longest)
+            ),
+            "That is measured before sending, so the delay was inside it. The line's \"likely from slow disk\" is fixed text that a starved CPU prints too.",
+        ),
+        RaftLoop::HeartbeatsOnTime { leader, stalls } => say(
+            format!(
+                "The leader, {}, logged no late heartbeat in {}.",
+                speaker.member(leader),
+                counted(stalls, "long stall")
+            ),
+            "Had its own disk or CPU held it up for as long, it would have.",
+        ),
+    }
+}
+
+fn peers(speaker: &Speaker, fact: &Peers) -> Sentence {
+    match *fact {
+        Peers::SilentLeader { leader, silent_for, .. } => say(
+            format!(
+                "The leader, {}, wrote nothing for {} while it was voted out, and did not restart.",
+                speaker.member(leader),
+                duration(silent_for)
+            ),
+            "A running member notices within seconds, even when cut off, so it was frozen.",
+        ),
+        Peers::FutileCampaigns { member, campaigns, .. } => say(
+            format!("{} stood for election {} in vain.", speaker.member(member), counted(campaigns, "time")),
+            "It was running, and no majority heard it.",
+        ),
+        Peers::Unreachable { witness, peer, length, own_log } => {
+            let lasting = if length >= SECOND { format!(" for {}", duration(length)) } else { String::new() };
+            let meaning = match own_log {
+                OwnLog::Missing => "No log of that peer covers the time.",
+                OwnLog::Silent => "That peer wrote nothing meanwhile.",
+                OwnLog::Running => "That peer went on writing its log, so it was running.",
+                OwnLog::LostThemToo => "That peer was running, and lost its own connections too.",
+            };
+            say(format!("{} could not reach {}{lasting}.", speaker.member(witness), speaker.party(peer)), meaning)
+        }
+        Peers::Congestion { witness, peer, reports } => say(
+            format!(
+                "{} dropped raft messages for {} {}.",
+                speaker.member(witness),
+                speaker.party(peer),
+                counted(reports, "time")
+            ),
+            "They were connected, but that peer took messages more slowly than they came.",
+        ),
+    }
+}
+
+fn work(speaker: &Speaker, fact: &Work) -> Sentence {
+    match fact {
+        Work::ExpensiveReads { reads, is_traced, page_size } => say(
+            heavy(speaker, reads, "expensive read"),
+            match (is_traced, page_size) {
+                (false, _) => "No trace shows whether that time was work or waiting.",
+                (true, Some(_)) => {
+                    "The time went into their own work. Each page of a list walks the index over its whole range."
+                }
+                (true, None) => "The time went into their own work, not into waiting.",
+            },
+        ),
+        Work::MassDeletes(deletes) => {
+            say(heavy(speaker, deletes, "large delete"), "Nothing else is applied while a delete runs.")
+        }
+        Work::LargeWrites(writes) => say(heavy(speaker, writes, "large write"), ""),
+        Work::NoExpensiveRead => {
+            say("No traced read spent its time on its own result.".into(), "The keys that are named are victims.")
+        }
+        Work::NoLargeWrite => {
+            say(format!("No slow write whose size was logged reached {}.", bytes(LARGE_WRITE_BYTES.into())), "")
+        }
+    }
+}
+
+fn heavy(speaker: &Speaker, load: &Heavy, noun: &str) -> String {
+    let place = load.member.map_or(String::new(), |member| format!(" on {}", speaker.member(member)));
+    let sizes = [
+        (load.example_bytes >= 1000).then(|| bytes(load.example_bytes.into())),
+        (load.example_keys > 1).then(|| counted(load.example_keys, "key")),
+    ];
+    let sizes = listed(sizes.into_iter().flatten().collect());
+    let size = if sizes.is_empty() { sizes } else { format!(" with {sizes}") };
+    let (example, took) = (speaker.request(load.example.verb, &load.example.resource), duration(load.example_took));
+    let what = if load.count == 1 {
+        format!("{}{size} took {took}{place}.", capitalised(&example))
+    } else {
+        format!(
+            "{}{place} moved {}. The largest, {example}{size}, took {took}.",
+            counted(load.count, noun),
+            bytes(load.bytes)
+        )
+    };
+    let mut clients: Vec<String> =
+        load.clients.iter().take(NAMED_CLIENTS).map(|client| code(&speaker.names.address(client))).collect();
+    clients.extend(
+        (load.clients.len() > NAMED_CLIENTS).then(|| format!("{} more", count(load.clients.len() - NAMED_CLIENTS))),
+    );
+    let from = if clients.is_empty() {
+        "The client was not logged.".into()
+    } else {
+        format!("Sent from {}.", listed(clients))
+    };
+    let others =
+        if load.others > 0 { format!(" Other resources had {} more.", count(load.others)) } else { String::new() };
+    format!("{what} {from}{others}")
+}
+
+fn rate(speaker: &Speaker, fact: &Rate) -> Sentence {
+    match *fact {
+        Rate::WalSegments { member, segments, within } => say(
+            format!(
+                "{} filled {} of 64 MB within {}.",
+                speaker.member(member),
+                counted(segments, "WAL segment"),
+                duration(within)
+            ),
+            "",
+        ),
+        Rate::Surge { per_second, usual } => say(
+            format!(
+                "The cluster took {} writes a second, against {} over the whole log.",
+                number(per_second),
+                number(usual)
+            ),
+            "",
+        ),
+        Rate::Refusals { count } => say(
+            format!("etcd refused writes as \"too many requests\" {}.", counted(count, "time")),
+            "It does that when over 5,000 entries wait to be applied.",
+        ),
+        Rate::Bursts { stalls, writes } => say(
+            format!(
+                "{} began with a burst of writes sent together, {} in all.",
+                counted(stalls, "stall"),
+                count(writes)
+            ),
+            "",
+        ),
+    }
+}
+
+fn maintenance(speaker: &Speaker, fact: &Maintenance) -> Sentence {
+    match *fact {
+        Maintenance::Compaction { longest, inside, of_all, share_of_time, link } => {
+            let fell = match (inside, of_all) {
+                (1, 1) => format!("The waits lay within a compaction that took {}.", duration(longest)),
+                _ => format!(
+                    "{} of {} of waiting lay within a compaction. The longest compaction took {}.",
+                    count(inside),
+                    counted(of_all, "bout"),
+                    duration(longest)
+                ),
+            };
+            match link {
+                Link::Everywhere => say(
+                    fell,
+                    "Several members waited for their own database at once, and all members compact together.",
+                ),
+                Link::Recurring => say(
+                    format!("{fell} Compactions filled {} of the time.", percent(share_of_time)),
+                    "That is more than chance explains.",
+                ),
+                Link::MostOfTheTrouble => say(fell, "Each batch of a compaction holds the lock that writes need."),
+                Link::Coincidence => say(fell, "Chance explains that."),
+            }
+        }
+        Maintenance::Snapshot { member, job, took } => {
+            let doing = match job {
+                SnapshotJob::SendToPeer => "sent its database to a peer",
+                SnapshotJob::Receive => "received a database from the leader",
+                SnapshotJob::Apply => "applied a snapshot, and so nothing else",
+                SnapshotJob::Backup => "sent a backup to a client",
+            };
+            say(
+                format!("The stalls lay within the {} in which {} {doing}.", duration(took), speaker.member(member)),
+                "",
+            )
+        }
+        Maintenance::NoDefrag => say("None was logged at the time, in logs that would have shown one.".into(), ""),
+    }
+}
+
+/// ``3 of 9 slow requests on `m1` waited. The longest, a get, lost 2 s.``
+fn lost_time(speaker: &Speaker, Waiters { lost, among, example }: &Waiters, did: &str) -> String {
+    let (member, example, longest) =
+        (speaker.member(lost.member), speaker.request(example.verb, &example.resource), duration(lost.longest));
+    let of_all = if lost.count < *among {
+        format!("{} of {}", count(lost.count), counted(*among, "slow request"))
+    } else {
+        counted(lost.count, "slow request")
+    };
+    let which = if lost.count == 1 { "That one" } else { "The longest" };
+    format!("{of_all} on {member} {did}. {which}, {example}, lost {longest}.")
+}
+
+fn inside(speaker: &Speaker, fact: &Inside) -> Sentence {
+    match fact {
+        Inside::LockWaits(waiters) => say(
+            lost_time(speaker, waiters, "waited for a lock"),
+            "A commit holds the database's lock while it syncs, inside the member, where no message is sent.",
+        ),
+        Inside::Pauses(waiters) => say(
+            lost_time(speaker, waiters, "lost time where there is nothing to wait for"),
+            "Time was lost inside the member, when its process is not running.",
+        ),
+        Inside::PageReads(waiters) => say(
+            lost_time(speaker, waiters, "lost time fetching a few values from the database file"),
+            "Time was lost inside the member: its pages were not in memory, or its process was not running.",
+        ),
+    }
+}
+
+fn arrivals(speaker: &Speaker, fact: &Arrivals) -> Sentence {
+    match *fact {
+        Arrivals::Free { member, starts, .. } => say(
+            format!(
+                "{} took up {}, one by one, in the middle of stalls.",
+                speaker.member(member),
+                counted(starts, "new request")
+            ),
+            "The process kept running while requests waited.",
+        ),
+        Arrivals::Bunched { member, bunches, free_starts, .. } => say(
+            format!(
+                "In stalls, {} took up requests in a bunch {}, and singly {}.",
+                speaker.member(member),
+                counted(bunches, "time"),
+                counted(free_starts, "time")
+            ),
+            "A process that is stopped and resumed finds them queued up. One that only waits takes them as they come.",
+        ),
+        Arrivals::MissedByLeader { leader, own, on_follower } => say(
+            format!(
+                "The leader, {}, logged {}, while {} waited for it on one follower.",
+                speaker.member(leader),
+                counted(own, "slow request"),
+                count(on_follower)
+            ),
+            "A stopped process starts to time a request only when it runs again.",
+        ),
+    }
+}
+
+fn release(fact: &Released) -> Sentence {
+    let (Endings { requests, close_starts, close_ends }, meaning) = match *fact {
+        Released::Together { ends, .. } => (ends, "One thing held them all, and let them go at once."),
+        Released::Apart { ends, .. } => (ends, "Each was delayed by itself, rather than all by one long write."),
+    };
+    say(
+        format!(
+            "Of {}, {} began together and {} ended together.",
+            counted(requests, "overlapping request"),
+            count(close_starts),
+            count(close_ends)
+        ),
+        meaning,
+    )
+}
+
+fn reach(speaker: &Speaker, fact: &Reach) -> Sentence {
+    match *fact {
+        Reach::SingleMember(_) => say("The cluster has one member.".into(), "It has no peers to wait for."),
+        Reach::NoPeerSeen => say("The log mentions no other member.".into(), ""),
+        Reach::Confined { member, requests, on_others } => {
+            let others = if on_others == 0 { "none".into() } else { count(on_others) };
+            say(
+                format!(
+                    "{} logged {}, and the others {others}, in logs that cover the same time.",
+                    speaker.member(member),
+                    counted(requests, "slow request")
+                ),
+                "A member with trouble of its own suffers alone.",
+            )
+        }
+        Reach::Unwitnessed { member, requests } => say(
+            format!("{} logged {}.", speaker.member(member), counted(requests, "slow request")),
+            "The logs here do not show whether the others were slow too.",
+        ),
+        Reach::Widespread { members, leader } => {
+            let under = leader.map_or(String::new(), |leader| format!(" while {} led", speaker.party(leader)));
+            say(
+                format!("{} were slow{under}.", counted(members, "member")),
+                "All members wait for the leader, so its trouble shows on each.",
+            )
+        }
+    }
+}
+
+fn waiting(speaker: &Speaker, fact: &Waiting) -> Sentence {
+    match fact {
+        Waiting::ForRaft(waiters) => say(
+            lost_time(speaker, waiters, "waited for raft"),
+            "Raft is the agreement on each write: it needs the disk, any peers, and the writes before it.",
+        ),
+        Waiting::Unplaced(waiters) => say(lost_time(speaker, waiters, "did not show where the time went"), ""),
+        Waiting::Complaints(lines) => say(
+            format!(
+                "{} logged {} about stuck or failed reads, writes or health checks.",
+                speaker.member(lines.member),
+                counted(lines.count, "line")
+            ),
+            "Such a line does not say why.",
+        ),
+        Waiting::Election { member, leaderless, .. } => say(
+            format!("{} lost its leader, and had none for {}.", speaker.member(*member), duration(*leaderless)),
+            "That is a symptom, not a cause.",
+        ),
+    }
+}

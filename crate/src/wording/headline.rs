@@ -1,0 +1,109 @@
+//! The verdict in two lines: what happened, to whom, how sure and whether to worry; then when, and why it matters.
+
+use super::impact::why_this_severity;
+use super::prose::capitalised;
+use super::rhythm::when;
+use super::speaker::Speaker;
+use crate::base::units::duration;
+use crate::diagnosis::bearing::{Bearing, Weight};
+use crate::diagnosis::causes::Cause;
+use crate::diagnosis::fact::{Observation, Stated};
+use crate::diagnosis::finding::Finding;
+use crate::diagnosis::harm::{Harm, Severity};
+use crate::diagnosis::trend::Trend;
+use crate::diagnosis::verdict::Verdict;
+use crate::diagnosis::weighing::{Confidence, Weighing};
+use crate::model::outages::Departure;
+use crate::sources::etcd::event::Alarm;
+
+/// The first line.
+pub fn headline(speaker: &Speaker, verdict: &Verdict) -> String {
+    let Some(finding) = verdict.leading() else {
+        return if verdict.is_complete {
+            "Nothing slow was logged."
+        } else {
+            "Cannot tell: nothing slow is in the lines that were read, but some of the input could not be read."
+        }
+        .into();
+    };
+    let worry = match finding.harm.severity() {
+        Severity::Critical => "Act now.",
+        Severity::Serious => "This needs attention.",
+        _ if !verdict.is_complete => "What could be read is mild, but the rest may not be.",
+        _ if finding.weighing.cause == Cause::ClockDrift => "It slows nothing, but set the clocks.",
+        _ if finding.rhythm.trend == Some(Trend::Rising) => "It is mild so far, but growing.",
+        _ => "No action is needed unless it grows.",
+    };
+    format!("{} {worry}", what_happened(speaker, finding))
+}
+
+/// The second line.
+pub fn grounds(speaker: &Speaker, verdict: &Verdict) -> String {
+    let Some(finding) = verdict.leading() else {
+        return "That is not proof of health: a frozen or idle member logs nothing.".into();
+    };
+    format!("{} {}", when(speaker.clock, finding), why_this_severity(&finding.harm, verdict.patience)).trim_end().into()
+}
+
+/// The cause and the member at fault, as the subject of a sentence.
+fn suspects(speaker: &Speaker, finding: &Finding) -> String {
+    let Weighing { cause, alternative, culprit, .. } = finding.weighing;
+    let or_else =
+        alternative.filter(|&other| other != Cause::Unknown).map(|other| format!(" or {}", other.definition().phrase));
+    let role = if finding.culprit_led { " (the leader)" } else { "" };
+    let is_link = cause == Cause::Network && or_else.is_none();
+    let place = culprit.map(|party| format!(" {} {}{role}", if is_link { "to" } else { "on" }, speaker.party(party)));
+    format!("{}{}{}", cause.definition().phrase, or_else.unwrap_or_default(), place.unwrap_or_default())
+}
+
+/// What a line states outright is an event, and is told as one.
+fn event(speaker: &Speaker, finding: &Finding) -> Option<String> {
+    let strongest = &finding.weighing.why.first()?.observation;
+    let is_telling = (finding.weighing.cause.definition().bearing)(strongest) != Bearing::For(Weight::Slight);
+    let (Observation::Stated(stated), true) = (strongest, is_telling) else { return None };
+    let role = if finding.culprit_led { " (the leader)" } else { "" };
+    let who = finding.weighing.culprit.map_or("a member".into(), |party| speaker.party(party) + role);
+    let may_have = if finding.weighing.confidence == Confidence::Possible { "may have " } else { "" };
+    Some(match stated {
+        Stated::Alarm { kind: Alarm::NoSpace, .. } => "the database reached its quota, and writes were refused".into(),
+        Stated::Alarm { kind: Alarm::Corrupt, .. } => "the members' data disagree".into(),
+        Stated::Drift { .. } => format!("the clock of {who} {may_have}drifted over a second from its peers'"),
+        Stated::Outage { departure: Departure::Planned, .. } => format!("{who} was stopped on purpose"),
+        Stated::Outage { departure: Departure::Crash, .. } => format!("{who} crashed"),
+        Stated::Outage { departure: Departure::SuddenRestart, .. } => {
+            format!("{who} {may_have}restarted without shutting down")
+        }
+        Stated::Outage { departure: Departure::ConnectionsClosed, .. } => format!("{who} {may_have}stopped"),
+        Stated::Defrag { .. } => return None,
+    })
+}
+
+/// A finding's heading.
+pub fn title(speaker: &Speaker, finding: &Finding) -> String {
+    capitalised(&event(speaker, finding).unwrap_or_else(|| suspects(speaker, finding)))
+}
+
+/// What happened, to whom, and how sure that is.
+pub fn what_happened(speaker: &Speaker, finding: &Finding) -> String {
+    let Weighing { confidence, alternative, .. } = finding.weighing;
+    let may_have = if alternative == Some(Cause::Unknown) { "may have " } else { "" };
+    let clause = event(speaker, finding)
+        .unwrap_or_else(|| format!("{} {may_have}{}", suspects(speaker, finding), effect(&finding.harm)));
+    if confidence == Confidence::Likely {
+        format!("Most likely, {clause}.")
+    } else {
+        format!("{}.", capitalised(&clause))
+    }
+}
+
+fn effect(harm: &Harm) -> String {
+    if harm.leaderless > harm.stalled {
+        format!("left a member without a leader for {}", duration(harm.leaderless))
+    } else if harm.stalled.is_positive() {
+        format!("slowed requests for {}", duration(harm.stalled))
+    } else if harm.longest_wait.is_positive() {
+        format!("held up etcd for up to {}", duration(harm.longest_wait))
+    } else {
+        "disturbed the cluster".into()
+    }
+}

@@ -1,0 +1,15 @@
+//! Puts the diagnosis into words, the same for the page and for every report. Never measures anything.
+
+pub mod advice;
+pub mod caveats;
+pub mod explanation;
+pub mod facts;
+pub mod headline;
+pub mod impact;
+pub mod names;
+pub mod prose;
+pub mod rhythm;
+pub mod speaker;
+pub mod stages;
+pub mod stand_ins;
+pub mod summary;

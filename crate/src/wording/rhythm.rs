@@ -1,0 +1,43 @@
+//! When a finding's incidents come, in words.
+
+use crate::base::clock::{Clock, civil};
+use crate::base::time::{DAY, HOUR};
+use crate::base::units::{counted, duration};
+use crate::diagnosis::finding::{Finding, Rhythm};
+use crate::diagnosis::period::Period;
+use crate::diagnosis::trend::Trend;
+
+/// Such as "nightly at 02:00 UTC, rising since 31 August". `None` if chance explains their times.
+pub fn pattern_text(clock: Clock, rhythm: &Rhythm) -> Option<String> {
+    let change = match (rhythm.trend, rhythm.since) {
+        (_, Some(since)) => Some(format!("rising since {} {}", clock.format(since, "%-d %B at %H:%M"), clock.zone())),
+        (Some(Trend::Falling), _) => Some("falling".into()),
+        _ => None,
+    };
+    let parts: Vec<String> = rhythm.period.map(|period| schedule(clock, period)).into_iter().chain(change).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+fn schedule(clock: Clock, Period { length, beat }: Period) -> String {
+    let time = format!("{} {}", clock.format(beat, "%H:%M"), clock.zone());
+    let is_night = matches!(civil(beat + clock.offset()).hour(), ..6 | 22..);
+    match length {
+        HOUR => format!("hourly at :{}", clock.format(beat, "%M")),
+        DAY if is_night => format!("nightly at {time}"),
+        DAY => format!("daily at {time}"),
+        week if week == 7 * DAY => format!("weekly, on {} at {time}", clock.format(beat, "%A")),
+        _ => format!("every {}", duration(length)),
+    }
+}
+
+/// How many incidents there were, from when, and their pattern.
+pub fn when(clock: Clock, finding: &Finding) -> String {
+    let start = format!("{} {}", clock.seconds(finding.span.start), clock.zone());
+    match (finding.incidents.len(), pattern_text(clock, &finding.rhythm)) {
+        (1, _) => format!("One incident, at {start}."),
+        (times, None) => {
+            format!("{} in {}, from {start}.", counted(times, "incident"), duration(finding.span.length()))
+        }
+        (times, Some(pattern)) => format!("{} from {start}: {pattern}.", counted(times, "incident")),
+    }
+}

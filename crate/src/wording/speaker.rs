@@ -1,0 +1,48 @@
+//! How the names and times of one cluster are written.
+
+use super::names::Names;
+use super::prose::code;
+use crate::base::clock::Clock;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{MemberId, Party};
+use crate::sources::etcd::call::Verb;
+
+/// All that wording needs beside the thing that it words.
+#[derive(Clone, Copy)]
+pub struct Speaker<'a> {
+    /// Shows or masks each name.
+    pub names: &'a Names,
+    /// The reader's time zone.
+    pub clock: Clock,
+    /// What the user calls each member.
+    pub member_names: &'a IdVec<MemberId, String>,
+}
+
+impl Speaker<'_> {
+    /// A member's name or, without its log, its id.
+    pub fn name(&self, party: Party) -> String {
+        match party {
+            Party::Member(member) => self.names.host(&self.member_names[member]),
+            Party::Peer(id) => id.to_string(),
+        }
+    }
+
+    /// The same for use in prose.
+    pub fn party(&self, party: Party) -> String {
+        code(&self.name(party))
+    }
+
+    /// A member's name, for use in prose.
+    pub fn member(&self, member: MemberId) -> String {
+        self.party(Party::Member(member))
+    }
+
+    /// ``a list of `pods` ``. `resource` is empty if the key was not logged.
+    pub fn request(&self, verb: Verb, resource: &str) -> String {
+        let verb = verb.name();
+        let article = if verb.starts_with(['a', 'o', 'u']) { "an" } else { "a" };
+        let object =
+            if resource.is_empty() { String::new() } else { format!(" of {}", code(&self.names.resource(resource))) };
+        format!("{article} {verb}{object}")
+    }
+}

@@ -1,0 +1,183 @@
+//! A short notation for what happened in a cluster. [`Scenario::logs`] writes each member's log as etcd 3.5 would.
+//!
+//! ```text
+//! 3 members
+//! at 00:10 m2 syncs for 1.2s, and 3 reads wait 1s for raft
+//! every 2h from 01:00 to 48:00:00 m1 compacts for 4s
+//! m3's log ends at 00:05
+//! ```
+//!
+//! Times are `mm:ss` or `hh:mm:ss` after the members started. `m1` leads. Every log runs on until a minute after the
+//! last thing that happens. [`records`] lists what a member can do.
+
+use etcdscope::syntax::duration;
+use serde_json::{Value, json};
+
+use crate::lines::*;
+use crate::reading::*;
+
+const LOCK: &str = "range keys from in-memory index tree";
+const PAGES: &str = "range keys from bolt db";
+const IDLE: &str = "assemble the response";
+/// Between the starts of requests that wait together, in milliseconds.
+const STAGGER: i64 = 37;
+
+pub struct Scenario {
+    /// Each member's records, with the time at which they begin. `None` if its log is not given.
+    members: Vec<Option<Vec<(i64, String)>>>,
+    ends: Vec<Option<i64>>,
+    offset: i64,
+}
+
+fn millis(text: &str) -> i64 {
+    duration::parse(text).unwrap_or_else(|| panic!("{text} is no duration")).as_micros() / 1000
+}
+
+fn clock(text: &str) -> i64 {
+    (text.split(':').fold(0.0, |seconds, part| seconds * 60.0 + part.parse::<f64>().unwrap()) * 1000.0).round() as i64
+}
+
+fn member(name: &str) -> usize {
+    name[1..2].parse::<usize>().unwrap() - 1
+}
+
+fn list(start: i64, keys: &str, steps: &[(&str, i64)]) -> String {
+    let (took, range) =
+        (steps.iter().map(|(_, took)| took).sum(), r#"key:"/registry/pods/" range_end:"/registry/pods0" "#);
+    let detail = format!(
+        "{{range_begin:/registry/pods/; range_end:/registry/pods0; response_count:{keys}; response_revision:9; }}"
+    );
+    slow_apply(start, took, "read-only range ", range, &format!("range_response_count:{keys} size:{keys}000"))
+        + &trace(start, "range", &detail, steps)
+}
+
+/// What member `id` logs when it does `words` from `at` on.
+fn records(id: usize, at: i64, words: &[&str]) -> String {
+    let each =
+        |count: &str, record: &dyn Fn(i64) -> String| (0..count.parse().unwrap()).map(record).collect::<String>();
+    // They begin one after another, and are released together.
+    let waiters = |count, took, step| {
+        each(count, &|n| read(at + n * STAGGER, millis(took) - n * STAGGER, &format!("/key{n}"), step))
+    };
+    let peer = |name: &str| json!({ "peer-id": (member(name) + 1).to_string() });
+    let lost = |name, error: &str| {
+        let mut fields = peer(name);
+        fields["error"] = error.into();
+        record(at - 1, "info", "peer became active", peer(name)) + &record(at, "warn", "peer became inactive", fields)
+    };
+    match *words {
+        ["syncs", "for", took] => slow_sync(at + millis(took), millis(took)),
+        [count, "reads", "wait", took, "for", "raft"] => waiters(count, took, AGREEMENT),
+        [count, "reads", "wait", took, "for", "the", "lock"] => waiters(count, took, LOCK),
+        [count, "reads", "lose", took, "doing", "nothing"] => waiters(count, took, IDLE),
+        [count, "reads", "each", "take", took] => {
+            each(count, &|n| read(at + n * STAGGER, millis(took), &format!("/key{n}"), AGREEMENT))
+        }
+        [count, "writes", "of", bytes, "bytes", "take", took] => each(count, &|n| {
+            let put = format!("header:<ID:1 > put:<key:\"/big{n}\" value_size:{bytes} >");
+            slow_apply(at + n * STAGGER, millis(took), "", &put, "size:6")
+        }),
+        ["lists", keys, "pods", "in", took] => list(at, keys, &[(PAGES, millis(took))]),
+        ["lists", keys, "pods", "after", took, "for", "raft"] => {
+            list(at, keys, &[(AGREEMENT, millis(took)), (PAGES, 50)])
+        }
+        ["is", took, "late", "with", "a", "heartbeat"] => {
+            let fields = json!({ "to": "2", "heartbeat-interval": "100ms", "expected-duration": "200ms", "exceeded-duration": took });
+            record(
+                at + millis(took),
+                "warn",
+                "leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk",
+                fields,
+            )
+        }
+        ["compacts", "for", took] => compaction(at, millis(took), 1, 1),
+        ["defragments", "for", took] => {
+            info(at, "defragmenting")
+                + &record(at + millis(took), "info", "finished defragmenting directory", json!({ "took": took }))
+        }
+        ["applies", "a", "snapshot", "for", took] => {
+            info(at, "applying snapshot") + &info(at + millis(took), "applied snapshot")
+        }
+        ["is", "refused", "by", name] => lost(name, "connection refused"),
+        ["times", "out", "on", name] => lost(name, "i/o timeout"),
+        ["campaigns", "for", took] => {
+            let campaign = |n| info(at + 1 + n * 1500, &format!("{id} is starting a new election at term 2"));
+            info(at, &format!("raft.node: {id} lost leader 1 at term 2"))
+                + &(0..=millis(took) / 1500).map(campaign).collect::<String>()
+        }
+        ["finds", "its", "clock", drift, "ahead", "of", name] => record(
+            at,
+            "warn",
+            "prober found high clock drift",
+            json!({ "remote-peer-id": peer(name)["peer-id"], "clock-drift": drift }),
+        ),
+        ["raises", alarm] => record(at, "warn", "alarm raised", json!({ "alarm": alarm, "from": id.to_string() })),
+        ["logs", ref message @ ..] => info(at, &message.join(" ")),
+        _ => panic!("a member cannot: {}", words.join(" ")),
+    }
+}
+
+impl Scenario {
+    /// The same story, `offset` milliseconds later.
+    pub fn shifted(story: &str, offset: i64) -> Self {
+        let mut lines =
+            story.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()).filter(|words| !words.is_empty());
+        let size = lines.next().unwrap()[0].parse().unwrap();
+        let mut scenario = Self { members: vec![Some(Vec::new()); size], ends: vec![None; size], offset };
+        for words in lines {
+            match words[..] {
+                ["at", time, name, ref deeds @ ..] => scenario.add(clock(time), name, deeds),
+                ["every", period, "from", first, "to", last, name, ref deeds @ ..] => {
+                    (clock(first)..=clock(last))
+                        .step_by(millis(period) as usize)
+                        .for_each(|time| scenario.add(time, name, deeds));
+                }
+                [name, "log", "ends", "at", time] => scenario.ends[member(name)] = Some(clock(time)),
+                [name, "log", "is", "missing"] => scenario.members[member(name)] = None,
+                _ => panic!("not a line of a scenario: {}", words.join(" ")),
+            }
+        }
+        scenario
+    }
+
+    fn add(&mut self, time: i64, name: &str, deeds: &[&str]) {
+        for deed in deeds.join(" ").split(", and ") {
+            let written = records(member(name) + 1, self.offset + time, &deed.split(' ').collect::<Vec<_>>());
+            self.members[member(name)].iter_mut().for_each(|log| log.push((time, written.clone())));
+        }
+    }
+
+    /// Each given log, with its file's name.
+    pub fn logs(&self) -> Vec<(String, String)> {
+        let last = self.members.iter().flatten().flatten().map(|(time, _)| *time).max().unwrap_or(0);
+        let log = |(index, records): (usize, &Option<Vec<(i64, String)>>)| {
+            let deeds = records.as_ref()?.iter().map(|(_, text)| text.as_str());
+            let opening = start(self.offset, index as u64 + 1, self.members.len() as u64);
+            let closing = info(self.offset + self.ends[index].unwrap_or(last + 60_000), "saved snapshot");
+            let mut lines: Vec<&str> =
+                deeds.chain([&*opening, &closing]).flat_map(|text| text.split_inclusive('\n')).collect();
+            lines.sort_by_cached_key(|line| serde_json::from_str::<Value>(line).unwrap()["ts"].to_string());
+            Some((format!("m{}.log", index + 1), lines.concat()))
+        };
+        self.members.iter().enumerate().filter_map(log).collect()
+    }
+}
+
+/// The report's cluster for a story.
+pub fn after(story: &str) -> Value {
+    let mut report = report_of(&Scenario::shifted(story, 0).logs());
+    assert_eq!(line_counts(&report)[1..], [0, 0, 0]);
+    report["clusters"][0].take()
+}
+
+/// Each finding, the gravest first, as `disk on m2: certain, serious`.
+pub fn findings(cluster: &Value) -> Vec<String> {
+    let finding = |finding: &Value| {
+        let [cause, confidence, severity] =
+            ["cause", "confidence", "severity"].map(|field| finding[field].as_str().unwrap());
+        let place =
+            finding["member"].as_str().map_or(String::new(), |id| format!(" on m{}", id.trim_start_matches('0')));
+        format!("{cause}{place}: {confidence}, {severity}")
+    };
+    cluster["findings"].as_array().unwrap().iter().map(finding).collect()
+}

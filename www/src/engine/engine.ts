@@ -1,0 +1,57 @@
+import { type Chart, Engine, type Export, type Frame, type Surface, type ViewOptions } from "../../wasm/etcdscope.js";
+import type { EngineCall, EngineReply, Fault, Parent, SmallEntry } from "./protocol.ts";
+
+export interface Picture {
+  frame: Frame;
+  bitmap: ImageBitmap;
+}
+
+/** The engine, with results in forms that cross to the page without being copied. */
+export class PageEngine extends Engine {
+  picture(viewOptions: ViewOptions, chart: Chart, surface: Surface): Picture | undefined {
+    const pixels = (css: number): number => Math.max(1, Math.round(css * surface.pixel_ratio));
+    const canvas = new OffscreenCanvas(pixels(surface.width), pixels(surface.height));
+    // Thousands of small shapes are drawn sooner in memory than through the graphics process.
+    const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+    if (!context) throw new Error("the browser gave no canvas to draw on");
+    const frame = this.draw(viewOptions, chart, surface, context);
+    return frame && { frame, bitmap: canvas.transferToImageBitmap() };
+  }
+
+  /** `first` is the number that the first of them gets. Returns whether there is room for more. */
+  addSmall(parent: Parent, first: number, entries: SmallEntry[]): boolean {
+    let hasRoom = true;
+    for (const [index, { path, batch, ending }] of entries.entries()) {
+      this.open(parent.origin, parent.path, path);
+      if (batch) hasRoom = this.add(first + index, 0, batch);
+      this.close(first + index, ending);
+    }
+    return hasRoom;
+  }
+
+  exportBlob(viewOptions: ViewOptions, options: Export): Blob {
+    return new Blob([this.export(viewOptions, options)?.text ?? ""]);
+  }
+}
+
+/** Rust meets a failed allocation with the `unreachable` trap. A panic is thrown as an ordinary error. */
+function faultOf(error: unknown): Fault {
+  const message = error instanceof Error ? error.message : String(error);
+  const isOutOfMemory =
+    (error instanceof WebAssembly.RuntimeError && /unreachable/i.test(message)) ||
+    /out of memory|allocation failed/i.test(message);
+  return { isOutOfMemory, message };
+}
+
+export function serveEngine(): (event: MessageEvent<EngineCall>) => void {
+  const engine = new PageEngine();
+  return ({ data: { method, parameters } }) => {
+    try {
+      const value = Reflect.apply(Reflect.get(engine, method), engine, parameters);
+      const bitmap = (value as Partial<Picture> | undefined)?.bitmap;
+      self.postMessage({ value } satisfies EngineReply, { transfer: bitmap ? [bitmap] : [] });
+    } catch (error) {
+      self.postMessage({ fault: faultOf(error) } satisfies EngineReply);
+    }
+  };
+}

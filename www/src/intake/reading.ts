@@ -1,0 +1,219 @@
+import type { Ending } from "../../wasm/etcdscope.js";
+import { type EngineClient, ignoreStop } from "../engine/engine-client.ts";
+import { BLOCK_BYTES, type Job, type ParserNews, type Slot } from "../engine/protocol.ts";
+
+export interface Dropped {
+  path: string;
+  /** Absent if the browser was refused access to it. */
+  blob: File | undefined;
+  isSample?: boolean;
+}
+
+/** `origin` is its number among all the files that the user has given. */
+export type Given = Dropped & { origin: number };
+
+type Readable = Given & { blob: File };
+
+/** Each range opens a stream, for which Chromium maps and clears megabytes of shared memory. */
+const RANGE_BYTES = 8 * BLOCK_BYTES;
+/** A parser reads its next range while it parses one. */
+const JOBS_PER_PARSER = 2;
+/** Batches that wait for the engine take memory, so parsers pause when it falls behind. */
+const MOST_WAITING_BATCHES = 12;
+
+interface Parser {
+  worker: Worker;
+  jobs: number;
+  /** The file that it is looking into, and may be busy unpacking for a long time. */
+  opening?: Readable;
+  /** The archive entry that it is unpacking. */
+  entry?: OpenFile;
+}
+
+interface OpenFile {
+  id: number;
+  blocks: number;
+  delivered: number;
+  /** Set once the number of blocks is final. */
+  ending?: Ending;
+}
+
+/** Hands out the work of reading some files, and passes the batches to the engine. It never looks into either. */
+export class Reading {
+  /** Resolves when the engine has been sent all that it will get. */
+  readonly done: Promise<void>;
+  bytesRead = 0;
+  readonly #engine: EngineClient;
+  readonly #parsers: Parser[];
+  readonly #unopened: Readable[];
+  readonly #onProgress: () => void;
+  readonly #files = new Map<number, OpenFile>();
+  #jobs: Job[] = [];
+  #waitingBatches = 0;
+  #finish: (() => void) | undefined;
+
+  constructor(engine: EngineClient, workers: Worker[], dropped: Given[], onProgress: () => void) {
+    this.#engine = engine;
+    this.#unopened = dropped.filter((file): file is Readable => file.blob !== undefined).reverse();
+    for (const given of dropped.filter(({ blob }) => !blob)) {
+      engine
+        .call("close", engine.open(given, given.path), {
+          is: "partial",
+          reason: "the browser was not allowed to read it",
+        })
+        .catch(ignoreStop);
+    }
+    this.#onProgress = onProgress;
+    this.#parsers = workers.map((worker) => {
+      const parser: Parser = { worker, jobs: 0 };
+      worker.onmessage = ({ data }: MessageEvent<ParserNews>): void => this.#hear(parser, data);
+      worker.onerror = (): void => this.stop("a worker failed");
+      return parser;
+    });
+    this.done = new Promise((resolve) => {
+      this.#finish = resolve;
+    });
+    this.#assign();
+  }
+
+  /** Keeps what has been read, and marks the rest as unread. */
+  stop(reason: string): void {
+    if (!this.#finish) return;
+    // Whatever is open when the engine is interrupted is marked, so each file that is not finished is opened.
+    const unfinished = this.#parsers.flatMap(({ opening, entry }) =>
+      opening && (!entry || entry.ending) ? opening : [],
+    );
+    for (const given of [...unfinished, ...this.#unopened]) this.#engine.open(given, given.path);
+    this.#engine.call("interrupt", reason).catch(ignoreStop);
+    this.#end();
+  }
+
+  #opening(): Given[] {
+    return this.#parsers.flatMap(({ opening }) => opening ?? []);
+  }
+
+  #end(): void {
+    for (const { worker } of this.#parsers) {
+      worker.onmessage = null;
+      worker.terminate();
+    }
+    this.#finish?.();
+    this.#finish = undefined;
+  }
+
+  #assign(): void {
+    if (!this.#finish) return;
+    for (const parser of this.#parsers.toSorted((one, other) => one.jobs - other.jobs)) {
+      // One parser always stays free for the blocks that the others unpack.
+      const mayOpen = parser.jobs === 0 && this.#opening().length < this.#parsers.length - 1;
+      const dropped = mayOpen && this.#jobs.length < MOST_WAITING_BATCHES ? this.#unopened.pop() : undefined;
+      if (dropped) this.#open(parser, dropped);
+      while (!parser.opening && parser.jobs < JOBS_PER_PARSER && this.#waitingBatches < MOST_WAITING_BATCHES) {
+        const job = this.#jobs.shift();
+        if (!job) break;
+        parser.jobs++;
+        parser.worker.postMessage(job, job.job === "packed" ? [job.packed.buffer] : []);
+      }
+    }
+    if (this.#unopened.length + this.#jobs.length === 0 && this.#parsers.every(({ jobs }) => jobs === 0)) this.#end();
+  }
+
+  #open(parser: Parser, dropped: Readable): void {
+    parser.jobs++;
+    parser.opening = dropped;
+    parser.worker.postMessage({ job: "open", path: dropped.path, blob: dropped.blob } satisfies Job);
+  }
+
+  async #sendBytes({ worker }: Parser, { path, blob }: Readable): Promise<void> {
+    try {
+      const bytes = new Uint8Array(await blob.arrayBuffer());
+      worker.postMessage({ job: "bytes", path, bytes } satisfies Job, [bytes.buffer]);
+    } catch {
+      this.stop("this browser could not hold it, as it must when the page is opened from disk");
+    }
+  }
+
+  #begin(given: Given, path: string, plainFile?: Blob): OpenFile {
+    const file: OpenFile = { id: this.#engine.open(given, path, plainFile), blocks: 0, delivered: 0 };
+    this.#files.set(file.id, file);
+    return file;
+  }
+
+  #closeIfDone(file: OpenFile): void {
+    if (!file.ending || file.delivered < file.blocks) return;
+    this.#files.delete(file.id);
+    this.#engine.call("close", file.id, file.ending).catch(ignoreStop);
+  }
+
+  #await(merging: Promise<boolean>): void {
+    this.#waitingBatches++;
+    merging.then((hasRoom) => {
+      this.#waitingBatches--;
+      if (hasRoom) this.#assign();
+      else this.stop("the limit on records was reached");
+    }, this.#end.bind(this));
+  }
+
+  #deliver({ file: id, block }: Slot, batch: Uint8Array | undefined): void {
+    const file = this.#files.get(id);
+    if (!file) return;
+    file.delivered++;
+    if (batch) {
+      this.#await(this.#engine.call("add", id, block, batch));
+    } else {
+      file.ending = { is: "partial", reason: "it changed on disk while it was read; copy it first" };
+    }
+    this.#closeIfDone(file);
+  }
+
+  #hear(parser: Parser, message: ParserNews): void {
+    const { entry, opening } = parser;
+    switch (message.news) {
+      case "plain": {
+        if (!opening) break;
+        const { blob } = message;
+        const file = this.#begin(opening, message.path, blob);
+        for (let start = 0; start < blob.size; start += RANGE_BYTES) {
+          const slot = { file: file.id, block: start / BLOCK_BYTES };
+          this.#jobs.push({ job: "range", slot, blob, start, end: start + RANGE_BYTES });
+        }
+        file.blocks = Math.ceil(blob.size / BLOCK_BYTES);
+        file.ending = { is: "whole" };
+        this.#closeIfDone(file);
+        break;
+      }
+      case "begin":
+        parser.entry = opening && this.#begin(opening, message.path);
+        break;
+      case "block":
+        if (entry)
+          this.#jobs.push({ job: "packed", slot: { file: entry.id, block: entry.blocks++ }, packed: message.packed });
+        break;
+      case "end":
+        if (entry) this.#closeIfDone(Object.assign(entry, { ending: message.ending }));
+        break;
+      case "small":
+        if (opening) this.#await(this.#engine.addSmall(opening, message.entries));
+        break;
+      case "needs_bytes":
+        if (opening) this.#sendBytes(parser, opening);
+        break;
+      case "progress":
+        this.bytesRead += message.bytes;
+        break;
+      case "batch":
+        this.bytesRead += message.bytesRead;
+        this.#deliver(message.slot, message.batch);
+        break;
+      case "unreadable":
+        this.#deliver(message.slot, undefined);
+        break;
+      case "done":
+        parser.jobs--;
+        parser.opening = undefined;
+        break;
+    }
+    this.#onProgress();
+    this.#assign();
+  }
+}

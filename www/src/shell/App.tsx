@@ -1,0 +1,68 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { unanswered, useAnswer } from "../state/answer.ts";
+import { cancel, dismissNotice, engine, type LoadState, loadState } from "../state/load.ts";
+import { dialog, isPlotted } from "../state/view.ts";
+import { Failure } from "../widgets/Failure.tsx";
+import { Prose } from "../widgets/Prose.tsx";
+import { isDragging } from "./drops.ts";
+import { ExportDialog } from "./ExportDialog.tsx";
+import { Header } from "./Header.tsx";
+import { Investigation } from "./Investigation.tsx";
+import { KeysDialog } from "./KeysDialog.tsx";
+import { Welcome } from "./Welcome.tsx";
+
+const isBusy = computed(() => unanswered.value > 0);
+
+function Progress({ load }: { load: Extract<LoadState, { phase: "reading" | "analysing" }> }): JSX.Element {
+  const megabytes = (amount: number): string => Math.round(amount / 1e6).toLocaleString("en");
+  const reading = load.phase === "reading" ? load : undefined;
+  const amounts =
+    reading && reading.bytes >= 2e6 ? ` ${megabytes(reading.bytesRead)} of ${megabytes(reading.bytes)} MB` : "";
+  return (
+    <section class="progress">
+      <p role="status">{reading ? `Reading${amounts}…` : "Analysing…"}</p>
+      <progress aria-label="Reading" value={reading?.bytesRead ?? 1} max={reading?.bytes || 1} />
+      <button type="button" onClick={cancel}>
+        Cancel
+      </button>
+      <p class="muted">
+        {reading ? "Cancel keeps what has been read." : "Cancel goes back to what was loaded before."}
+      </p>
+    </section>
+  );
+}
+
+function Notice({ text }: { text: string }): JSX.Element {
+  return (
+    <div class="failure" role="alert">
+      <p>
+        <Prose text={text} />
+      </p>
+      <button type="button" onClick={dismissNotice}>
+        Dismiss
+      </button>
+    </div>
+  );
+}
+
+export function App(): JSX.Element {
+  const load = loadState.value;
+  const { value: overview, failure } = useAnswer("overview", engine.value && []);
+  const isComing = load.phase === "analysing" || (load.phase === "ready" && !isPlotted.value && !failure);
+  return (
+    <>
+      <Header overview={overview} />
+      <main data-state={isComing ? "reading" : load.phase} data-busy={isBusy}>
+        {"notice" in load && load.notice && <Notice text={load.notice} />}
+        {(load.phase === "reading" || load.phase === "analysing") && <Progress load={load} />}
+        {(load.phase === "empty" || load.phase === "failed") && <Welcome />}
+        <Failure what="The verdict" reason={failure} />
+        {overview && <Investigation overview={overview} />}
+      </main>
+      {dialog.value === "keys" && <KeysDialog />}
+      {dialog.value === "export" && overview && <ExportDialog overview={overview} />}
+      {isDragging.value && <div class="drop-hint">Drop logs, folders or archives</div>}
+    </>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Export, Format, Overview, StandIn } from "../../wasm/etcdscope.js";
+import { reasonOf } from "../engine/engine-client.ts";
+import { useAnswer } from "../state/answer.ts";
+import { engine } from "../state/load.ts";
+import { viewOptions } from "../state/view.ts";
+import { CopyButton } from "../widgets/Command.tsx";
+import { Dialog } from "../widgets/Dialog.tsx";
+import { Failure } from "../widgets/Failure.tsx";
+import { save } from "../widgets/save.ts";
+
+const DOWNLOADS: [Format, string, string][] = [
+  ["json", "Download JSON", "etcdscope-report.json"],
+  ["csv", "Download CSV", "etcdscope-requests.csv"],
+  ["text", "Download text", "etcdscope-report.txt"],
+];
+
+function Check({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): JSX.Element {
+  return (
+    <label>
+      <input type="checkbox" checked={checked} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />{" "}
+      {label}
+    </label>
+  );
+}
+
+function Key({ standIns }: { standIns: StandIn[] }): JSX.Element {
+  return (
+    <details class="key">
+      <summary>
+        What the stand-ins mean <span class="muted">For you alone: it is not copied or saved with the ticket.</span>
+      </summary>
+      <dl class="facts">
+        {standIns.map(({ stand_in, name }) => (
+          <div key={stand_in}>
+            <dt>{stand_in}</dt>
+            <dd>
+              <code>{name}</code>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </details>
+  );
+}
+
+export function ExportDialog({ overview }: { overview: Overview }): JSX.Element {
+  const [isFiltered, setFiltered] = useState(false);
+  const [masksNames, setMasksNames] = useState(true);
+  const [status, setStatus] = useState("");
+  const options = (format: Format): Export => ({
+    format,
+    is_filtered: isFiltered,
+    is_one_cluster: isFiltered,
+    masks_names: masksNames,
+  });
+  const answer = useAnswer("export", [options("markdown")]);
+  // Nothing that was made with other options than those on screen may be shown, copied or saved.
+  const ticket = answer.isCurrent ? answer.value : undefined;
+  const onScreen = useRef("");
+  onScreen.current = JSON.stringify([viewOptions.value.filter, options("markdown")]);
+  const download = async (format: Format, name: string): Promise<void> => {
+    const asked = onScreen.current;
+    setStatus("Writing…");
+    try {
+      const blob = await engine.value?.call("exportBlob", viewOptions.value, options(format));
+      if (blob && asked === onScreen.current) save(name, blob);
+      setStatus(asked === onScreen.current ? "" : "Not saved, because the options changed meanwhile.");
+    } catch (error) {
+      setStatus(`Not saved: ${reasonOf(error) ?? "the logs were unloaded"}.`);
+    }
+  };
+  const narrowing = [
+    ...(overview.clusters.length > 1 ? ["this cluster"] : []),
+    ...overview.chips.map(({ label }) => label),
+  ];
+
+  return (
+    <Dialog title="Export">
+      {narrowing.length > 0 && (
+        <p>
+          <Check
+            label={`Only the current filter: ${narrowing.join(", ")}`}
+            checked={isFiltered}
+            onChange={setFiltered}
+          />
+        </p>
+      )}
+      <h3>Ticket</h3>
+      <div class="controls">
+        <CopyButton text={ticket?.text} label="Copy ticket" isPrimary />
+        <button type="button" onClick={() => download("markdown", "etcdscope-ticket.md")}>
+          Download Markdown
+        </button>
+        <Check label="Mask addresses and names" checked={masksNames} onChange={setMasksNames} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the preview must be scrollable by keyboard. */}
+      <pre class="preview" tabIndex={0}>
+        {ticket?.text}
+      </pre>
+      <Failure what="The ticket" reason={answer.failure} />
+      {ticket && ticket.key.length > 0 && <Key standIns={ticket.key} />}
+      <h3>Full report and data</h3>
+      <div class="controls">
+        {DOWNLOADS.map(([format, label, name]) => (
+          <button type="button" key={format} onClick={() => download(format, name)}>
+            {label}
+          </button>
+        ))}
+        <span class="muted" role="status">
+          {status}
+        </span>
+      </div>
+      <p class="muted">
+        These keep real names and addresses. No export holds a secret or a line that is not etcd's. Each chart has its
+        own PNG and SVG links.
+      </p>
+    </Dialog>
+  );
+}

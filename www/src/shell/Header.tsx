@@ -1,0 +1,92 @@
+import type { JSX, TargetedEvent } from "preact";
+import type { Overview } from "../../wasm/etcdscope.js";
+import { setFilter } from "../state/filter.ts";
+import { startAgain } from "../state/load.ts";
+import { changeView, dialog, filter, offsetMinutes } from "../state/view.ts";
+import { loadFiles } from "./drops.ts";
+
+export function pick(what: "file" | "folder"): void {
+  document.getElementById(`${what}-input`)?.click();
+}
+
+function onPicked({ currentTarget: input }: TargetedEvent<HTMLInputElement>): void {
+  loadFiles(input.files ?? []);
+  // Otherwise picking the same file again would raise no event.
+  input.value = "";
+}
+
+function Tools({ overview }: { overview: Overview }): JSX.Element {
+  const localOffset = -new Date(overview.span.start / 1000).getTimezoneOffset();
+  return (
+    <>
+      {localOffset !== 0 && (
+        <button
+          type="button"
+          title="Switch between UTC and local time"
+          onClick={() => changeView({ offsetMinutes: offsetMinutes.value ? 0 : localOffset })}
+        >
+          {overview.zone}
+        </button>
+      )}
+      <button type="button" onClick={() => pick("file")}>
+        Add files
+      </button>
+      <button type="button" onClick={() => pick("folder")}>
+        Add folder
+      </button>
+      <button type="button" onClick={startAgain}>
+        Start again
+      </button>
+      <button
+        type="button"
+        class="primary"
+        onClick={() => {
+          dialog.value = "export";
+        }}
+      >
+        Export
+      </button>
+      <button
+        type="button"
+        aria-label="Keyboard shortcuts"
+        onClick={() => {
+          dialog.value = "keys";
+        }}
+      >
+        ?
+      </button>
+    </>
+  );
+}
+
+export function Header({ overview }: { overview: Overview | undefined }): JSX.Element {
+  return (
+    <header class="bar">
+      <h1>etcdscope</h1>
+      {overview && overview.clusters.length > 1 && (
+        <select
+          aria-label="Cluster"
+          value={filter.value.cluster}
+          onChange={({ currentTarget }) => setFilter({ cluster: Number(currentTarget.value) })}
+        >
+          {overview.clusters.map(([index, name]) => (
+            <option key={name} value={index}>
+              {name}
+            </option>
+          ))}
+        </select>
+      )}
+      <span class="muted privacy">Files stay on this device</span>
+      {overview && <Tools overview={overview} />}
+      <input id="file-input" data-testid="file-input" type="file" multiple hidden onChange={onPicked} />
+      <input
+        id="folder-input"
+        data-testid="folder-input"
+        type="file"
+        hidden
+        onChange={onPicked}
+        {...{ webkitdirectory: true }}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import type { Overview } from "../../wasm/etcdscope.js";
+import { details, isPlotted, tab } from "../state/view.ts";
+import { extent } from "../state/zoom.ts";
+import { Details } from "../views/Details.tsx";
+import { OpenView } from "../views/OpenView.tsx";
+import { Timeline } from "../views/Timeline.tsx";
+import { Verdict } from "../views/Verdict.tsx";
+import { Contained } from "../widgets/Failure.tsx";
+import { useSize } from "../widgets/size.ts";
+import { FilterBar } from "./FilterBar.tsx";
+import { PANEL_ID, Tabs, tabId } from "./Tabs.tsx";
+
+export function Investigation({ overview }: { overview: Overview }): JSX.Element {
+  const dock = useRef<HTMLDivElement>(null);
+  const dockHeight = useSize(dock)?.height ?? 0;
+  useEffect(() => {
+    extent.value = overview;
+  }, [overview]);
+  return (
+    <div style={{ "--dock-height": `${dockHeight}px` }}>
+      <Verdict overview={overview} />
+      <FilterBar overview={overview} />
+      <div class="dock" ref={dock}>
+        <Timeline members={overview.members.length} />
+        <Tabs />
+      </div>
+      <div class="panes">
+        <section class="view" id={PANEL_ID} role="tabpanel" aria-labelledby={tabId(tab.value)}>
+          {/* The engine answers in order, and the verdict and the plot must come first. */}
+          {isPlotted.value && (
+            <Contained key={tab.value} what="This view">
+              <OpenView overview={overview} />
+            </Contained>
+          )}
+        </section>
+        {details.value && <Details view={details.value} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import { SHORTCUTS } from "../state/keys.ts";
+import { Dialog } from "../widgets/Dialog.tsx";
+
+const BUILT_IN = [
+  { label: "↑  ↓  Home  End", meaning: "Walk through Requests or Log, once the list has the focus" },
+  { label: "Alt+←", meaning: "Undo a step of the filter (the browser's Back)" },
+  { label: "Ctrl+V", meaning: "Add pasted lines" },
+];
+
+export function KeysDialog(): JSX.Element {
+  return (
+    <Dialog title="Keys">
+      <dl class="facts keys">
+        {[...SHORTCUTS, ...BUILT_IN].map(({ label, meaning }) => (
+          <div key={label}>
+            <dt>
+              <kbd>{label}</kbd>
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+      <p class="muted">
+        On the plot: drag to select, scroll to zoom, Shift and scroll to pan, double-click to show all.
+      </p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,85 @@
+import type { JSX } from "preact";
+import type { Block, View } from "../../wasm/etcdscope.js";
+import { useAnswer } from "../state/answer.ts";
+import { ChartFigure } from "../widgets/ChartFigure.tsx";
+import { CellContent, DataTable, Rest, type Sorting } from "../widgets/DataTable.tsx";
+import { Failure } from "../widgets/Failure.tsx";
+import { Prose } from "../widgets/Prose.tsx";
+import { EvidenceList, Finding } from "./Finding.tsx";
+
+function BlockContent({
+  block,
+  isFirst,
+  sorting,
+}: {
+  block: Block;
+  isFirst: boolean;
+  sorting: Sorting | undefined;
+}): JSX.Element {
+  switch (block.block) {
+    case "heading":
+      return (
+        <h2>
+          <Prose text={block.text} />
+        </h2>
+      );
+    case "prose":
+      return (
+        <p class="prose">
+          <Prose text={block.text} />
+        </p>
+      );
+    case "rest":
+      return <Rest text={block.text} />;
+    case "facts":
+      return (
+        <dl class="facts">
+          {block.facts.map(([label, cell]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>
+                <CellContent cell={cell} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      );
+    case "table":
+      return <DataTable table={block.table} sorting={sorting} />;
+    case "chart":
+      return <ChartFigure chart={block.chart} height={`${block.height}px`} />;
+    case "lines":
+      return (
+        <section class="lines">
+          <h3>{block.title}</h3>
+          {block.lines.map(({ number, text, is_subject }) => (
+            <div key={`${number} ${text}`} class={is_subject ? "line subject" : "line"}>
+              <span>{number}</span>
+              <code>{text}</code>
+            </div>
+          ))}
+        </section>
+      );
+    case "finding":
+      return <Finding key={block.card.explanation.title} card={block.card} isFirst={isFirst} />;
+    case "advice":
+      return (
+        <section class="advice">
+          <h3>Advice</h3>
+          <EvidenceList items={block.items} />
+        </section>
+      );
+  }
+}
+
+export function Blocks({ view, sorting }: { view: View; sorting?: Sorting }): JSX.Element {
+  const { value: blocks = [], failure } = useAnswer("view", [view]);
+  return (
+    <div class="blocks">
+      <Failure what="This view" reason={failure} />
+      {blocks.map((block, index) => (
+        <BlockContent key={index} block={block} isFirst={index === 0} sorting={sorting} />
+      ))}
+    </div>
+  );
+}

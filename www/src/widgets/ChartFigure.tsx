@@ -1,0 +1,125 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Chart, Frame, Surface } from "../../wasm/etcdscope.js";
+import { reasonOf } from "../engine/engine-client.ts";
+import { useAnswer } from "../state/answer.ts";
+import { engine } from "../state/load.ts";
+import { viewOptions } from "../state/view.ts";
+import { Failure } from "./Failure.tsx";
+import { save } from "./save.ts";
+import { useSize } from "./size.ts";
+
+const EXPORTED = { width: 1200, height: 480, pixel_ratio: 2, stands_alone: true };
+
+async function savePicture(chart: Chart, format: "png" | "svg"): Promise<void> {
+  const asked = viewOptions.value;
+  const surface: Surface = { ...EXPORTED, theme: asked.theme };
+  const picture = await (format === "svg" ? svgOf : pngOf)(chart, surface);
+  // A picture of another filter than the one now on screen is not saved.
+  if (picture && asked === viewOptions.value) save(`etcdscope-${chart.chart.replaceAll("_", "-")}.${format}`, picture);
+}
+
+async function svgOf(chart: Chart, surface: Surface): Promise<Blob | undefined> {
+  const svg = await engine.value?.call("svg", viewOptions.value, chart, surface);
+  return svg ? new Blob([svg], { type: "image/svg+xml" }) : undefined;
+}
+
+async function pngOf(chart: Chart, surface: Surface): Promise<Blob | undefined> {
+  const bitmap = (await engine.value?.call("picture", viewOptions.value, chart, surface))?.bitmap;
+  if (!bitmap) return undefined;
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  return canvas.convertToBlob();
+}
+
+/** A label that begins with its own symbol needs no swatch. */
+function LegendEntry({ label, colour }: { label: string; colour: string }): JSX.Element {
+  const symbol = /^[◆╌]/.exec(label)?.[0];
+  return (
+    <span>
+      {symbol ? (
+        <b aria-hidden="true" style={{ color: colour }}>
+          {symbol}
+        </b>
+      ) : (
+        <i class="swatch" style={{ background: colour }} />
+      )}
+      {label.slice(symbol?.length)}
+    </span>
+  );
+}
+
+interface Props {
+  chart: Chart;
+  /** Any CSS length. */
+  height: string;
+  /** What lies over the canvas, once it has been drawn. */
+  overlay?: (frame: Frame) => ComponentChildren;
+  /** Called once it has been drawn, or has failed. */
+  onSettled?: () => void;
+}
+
+export function ChartFigure({ chart, height, overlay, onSettled }: Props): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(box);
+  const surface = size && {
+    width: size.width,
+    height: size.height,
+    pixel_ratio: size.pixelRatio,
+    theme: viewOptions.value.theme,
+    stands_alone: false,
+  };
+  const { value: picture, failure } = useAnswer("picture", surface && [chart, surface]);
+  const frame = picture?.frame;
+  const [saveFailure, setSaveFailure] = useState<string>();
+  const isSettled = Boolean(picture ?? failure);
+  useLayoutEffect(() => {
+    if (isSettled) onSettled?.();
+  }, [isSettled, onSettled]);
+
+  useLayoutEffect(() => {
+    if (!picture || !canvas.current) return;
+    const { bitmap } = picture;
+    Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
+    canvas.current.getContext("2d")?.drawImage(bitmap, 0, 0);
+    bitmap.close();
+  }, [picture]);
+
+  return (
+    <figure class="chart" data-chart={chart.chart}>
+      <figcaption>
+        <strong>{frame?.title}</strong>
+        <span class="legend">
+          {frame?.legend.map(({ label, colour }) => (
+            <LegendEntry key={label} label={label} colour={colour} />
+          ))}
+        </span>
+        <span class="save">
+          {(["png", "svg"] as const).map((format) => (
+            <button
+              type="button"
+              class="link"
+              key={format}
+              aria-label={`Save this chart as ${format.toUpperCase()}`}
+              onClick={() => savePicture(chart, format).catch((error) => setSaveFailure(reasonOf(error)))}
+            >
+              {format.toUpperCase()}
+            </button>
+          ))}
+        </span>
+      </figcaption>
+      <Failure what="This chart" reason={failure} />
+      <Failure what="Saving" reason={saveFailure} />
+      <div class="plot" ref={box} style={{ height }}>
+        <canvas
+          ref={canvas}
+          hidden={failure !== undefined}
+          role="img"
+          aria-label={frame ? `${frame.title}. ${frame.summary}` : "Drawing"}
+        />
+        {frame && overlay?.(frame)}
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,118 @@
+// A table of any length. Only the rows in sight exist, and the scrollbar is scaled, because browsers cap an
+// element's height at some millions of pixels.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { List } from "../../wasm/etcdscope.js";
+import { act } from "../state/actions.ts";
+import { useAnswer } from "../state/answer.ts";
+import { filter } from "../state/view.ts";
+import { BodyRow, Head, type Sorting } from "./DataTable.tsx";
+import { Failure } from "./Failure.tsx";
+import { useSize } from "./size.ts";
+
+/** In CSS pixels, as in the style sheet. */
+const ROW_HEIGHT = 26;
+const TALLEST_TRACK = 8_000_000;
+/** Rows are fetched in steps of this many, with one step to spare on each side. */
+const FETCH_STEP = 40;
+
+export function LongTable({ list, noun, sorting }: { list: List; noun: string; sorting?: Sorting }): JSX.Element {
+  const scroller = useRef<HTMLDivElement>(null);
+  const ownScroll = useRef<number>(undefined);
+  /** The row at the top, with a fraction. */
+  const [position, setPosition] = useState(0);
+  const [cursor, setCursor] = useState<number>();
+  const height = useSize(scroller)?.height ?? 0;
+  const inSight = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
+  const first = Math.floor(position);
+  const offset = Math.max(0, Math.floor(first / FETCH_STEP) - 1) * FETCH_STEP;
+  const { value: answer, failure } = useAnswer("window", height ? [list, offset, inSight + 3 * FETCH_STEP] : undefined);
+  const total = answer?.total ?? 0;
+  const lastPosition = Math.max(0, total - inSight);
+  const track = Math.min(lastPosition * ROW_HEIGHT, TALLEST_TRACK);
+
+  const scrollTo = (wanted: number): void => {
+    const next = Math.min(Math.max(wanted, 0), lastPosition);
+    setPosition(next);
+    if (!scroller.current) return;
+    scroller.current.scrollTop = lastPosition && (next / lastPosition) * track;
+    ownScroll.current = scroller.current.scrollTop;
+  };
+  const subject = JSON.stringify([list, filter.value]);
+  useLayoutEffect(() => {
+    scrollTo(0);
+    setCursor(undefined);
+  }, [subject]);
+
+  const cursorRow = cursor === undefined || !answer ? undefined : answer.table.rows[cursor - answer.offset];
+  const cursorAction = cursorRow?.action && JSON.stringify(cursorRow.action);
+  useLayoutEffect(() => {
+    if (cursorAction) act(JSON.parse(cursorAction));
+  }, [cursorAction]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const at = cursor ?? first - 1;
+    const moves: Record<string, number> = {
+      ArrowDown: at + 1,
+      ArrowUp: at - 1,
+      PageDown: at + inSight,
+      PageUp: at - inSight,
+      Home: 0,
+      End: total,
+    };
+    const wanted = moves[event.key];
+    if (wanted === undefined) return;
+    event.preventDefault();
+    const next = Math.max(0, Math.min(wanted, total - 1));
+    setCursor(next);
+    scrollTo(Math.min(Math.max(first, next - inSight + 1), next));
+  };
+
+  // While new rows are on their way, the nearest that have arrived stay.
+  const from = answer ? Math.max(0, Math.min(first - answer.offset, answer.table.rows.length - inSight)) : 0;
+  const rows = answer?.table.rows.slice(from, from + inSight + 1) ?? [];
+  return (
+    <section class={`long ${list.list}`}>
+      <Failure what="This list" reason={failure} />
+      <p class="muted">
+        {answer &&
+          (total
+            ? `${total.toLocaleString("en")} ${noun}. Choose one for its details, or use ↑ and ↓.`
+            : answer.table.note)}
+      </p>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it scrolls, and the table inside has the roles. */}
+      <div
+        class="scrolls"
+        ref={scroller}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it must take the arrow keys.
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onScroll={({ currentTarget: { scrollTop } }) => {
+          if (scrollTop !== ownScroll.current) setPosition(track && Math.min(scrollTop / track, 1) * lastPosition);
+          ownScroll.current = undefined;
+        }}
+        onWheel={(event) => {
+          if (track < TALLEST_TRACK || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+          event.preventDefault();
+          scrollTo(position + event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? ROW_HEIGHT : 1));
+        }}
+      >
+        <div style={{ height: `${track + height}px` }}>
+          {answer && total > 0 && (
+            <div class="in-sight" style={{ height: `${height}px`, "--shift": `${(first - position) * ROW_HEIGHT}px` }}>
+              <table aria-label={answer.table.title} aria-rowcount={total + 1}>
+                <Head columns={answer.table.columns} sorting={sorting} />
+                <tbody>
+                  {rows.map((row, index) => (
+                    <BodyRow key={answer.offset + from + index} row={row} columns={answer.table.columns} />
+                  ))}
+                </tbody>
+              </table>
+            </div>
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}
