@@ -1,10 +1,12 @@
 //! Tests of the library and the command: text in, report out.
 
 mod archives;
+mod causes;
 mod command;
 mod diagnosis;
 mod encodings;
 mod exports;
+mod harm;
 mod identity;
 mod joining;
 mod leaks;
