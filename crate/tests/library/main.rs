@@ -8,6 +8,7 @@ mod encodings;
 mod exports;
 mod harm;
 mod identity;
+mod invariance;
 mod joining;
 mod leaks;
 mod limits;
