@@ -10,6 +10,7 @@ mod harm;
 mod identity;
 mod invariance;
 mod joining;
+mod layout;
 mod leaks;
 mod limits;
 mod lines;
