@@ -17,6 +17,7 @@ pub fn from_civil(civil: DateTime) -> Option<Instant> {
     Offset::UTC.to_timestamp(civil).ok().map(|timestamp| Instant::from_micros(timestamp.as_microsecond()))
 }
 
+/// In UTC, with microseconds.
 pub fn rfc3339(instant: Instant) -> String {
     format!("{:.6}Z", civil(instant))
 }
@@ -24,26 +25,32 @@ pub fn rfc3339(instant: Instant) -> String {
 /// Writes instants at a fixed offset from UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Clock {
+    /// East of UTC.
     pub offset_minutes: i32,
 }
 
 impl Clock {
+    /// How far ahead of UTC it is.
     pub fn offset(self) -> Duration {
         Duration::minutes(self.offset_minutes.into())
     }
 
+    /// By a `strftime` pattern.
     pub fn format(self, instant: Instant, pattern: &str) -> String {
         civil(instant + self.offset()).strftime(pattern).to_string()
     }
 
+    /// Date and time, to the second.
     pub fn seconds(self, instant: Instant) -> String {
         self.format(instant, "%Y-%m-%d %H:%M:%S")
     }
 
+    /// Date and time, to the millisecond.
     pub fn millis(self, instant: Instant) -> String {
         self.format(instant, "%Y-%m-%d %H:%M:%S%.3f")
     }
 
+    /// Both ends, with the date once if they share it.
     pub fn span(self, span: Span) -> String {
         let time = if span.length() < 10 * SECOND { "%H:%M:%S%.3f" } else { "%H:%M:%S" };
         let [first_day, last_day] = [span.start, span.end].map(|at| self.format(at, "%Y-%m-%d "));
@@ -51,6 +58,7 @@ impl Clock {
         format!("{first_day}{} to {last_day}{}", self.format(span.start, time), self.format(span.end, time))
     }
 
+    /// Its name, such as `UTC`.
     pub fn zone(self) -> String {
         let (sign, minutes) = (if self.offset_minutes < 0 { '-' } else { '+' }, self.offset_minutes.unsigned_abs());
         if minutes == 0 { "UTC".into() } else { format!("UTC{sign}{:02}:{:02}", minutes / 60, minutes % 60) }

@@ -16,6 +16,7 @@ pub const ARCHIVE_ENTRIES: usize = 500_000;
 pub const UNPACKED_BYTES: u64 = 64 << 30;
 /// Past [`UNPACKED_FREELY`], text unpacked for each byte of the dropped file. Logs pack 10 to 50 times.
 pub const UNPACK_RATIO: u64 = 400;
+/// Up to this many bytes are unpacked whatever their ratio.
 pub const UNPACKED_FREELY: u64 = 256 << 20;
 /// A zip is read from its end, so one inside another container is held in memory.
 pub const NESTED_ZIP_BYTES: usize = 512 * MIB;

@@ -9,8 +9,10 @@ use super::turns::InTurns;
 /// A closed interval of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
 pub struct Span {
+    /// Its first instant.
     #[tsify(type = "number")]
     pub start: Instant,
+    /// Its last instant, never before the first.
     #[tsify(type = "number")]
     pub end: Instant,
 }
@@ -18,34 +20,42 @@ pub struct Span {
 impl Span {
     /// All of time.
     pub const ALWAYS: Self = Self { start: Instant::MIN, end: Instant::MAX };
+    /// An end before the start is taken as the start.
     pub fn new(start: Instant, end: Instant) -> Self {
         Self { start, end: end.max(start) }
     }
 
+    /// A span of no length.
     pub fn at(instant: Instant) -> Self {
         Self::new(instant, instant)
     }
 
+    /// From its start to its end.
     pub fn length(self) -> Duration {
         self.end - self.start
     }
 
+    /// Both ends count as inside.
     pub fn contains(self, instant: Instant) -> bool {
         (self.start..=self.end).contains(&instant)
     }
 
+    /// Whether they share an instant.
     pub fn touches(self, other: Self) -> bool {
         self.start <= other.end && other.start <= self.end
     }
 
+    /// How much time they share.
     pub fn overlap(self, other: Self) -> Duration {
         (self.end.min(other.end) - self.start.max(other.start)).max(Duration::ZERO)
     }
 
+    /// The least span that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self::new(self.start.min(other.start), self.end.max(other.end))
     }
 
+    /// With `margin` more at each end.
     pub fn widened(self, margin: Duration) -> Self {
         Self::new(self.start - margin, self.end + margin)
     }

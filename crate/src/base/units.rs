@@ -46,6 +46,7 @@ pub fn counted(amount: impl TryInto<u64>, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == "1" { "" } else { "s" })
 }
 
+/// A share from 0 to 1, as a rounded percentage.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
         tiny if tiny > 0.0 && tiny < 0.1 => "<0.1%".into(),

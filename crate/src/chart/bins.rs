@@ -6,7 +6,9 @@ use crate::base::turns::InTurns;
 
 /// Puts durations into equal parts of a log axis, without taking a logarithm of each.
 pub struct Bins {
+    /// The axis that is divided.
     pub scale: Scale,
+    /// How many bins there are.
     pub count: usize,
     /// The bin for each value of the top bits of a float: its exponent and seven bits more.
     by_top_bits: Vec<u16>,
@@ -20,6 +22,7 @@ fn top_bits(value: f32) -> usize {
 }
 
 impl Bins {
+    /// At least one bin.
     pub fn new(scale: Scale, count: usize) -> Self {
         let (first_top_bits, count) = (top_bits(scale.from as f32), count.max(1));
         let middle = |bits: usize| f64::from(f32::from_bits((bits as u32) << DROPPED_BITS | 1 << (DROPPED_BITS - 1)));
@@ -44,6 +47,7 @@ impl Bins {
         (self.scale.value(bin as f64 / self.count as f64), self.scale.value((bin + 1) as f64 / self.count as f64))
     }
 
+    /// How many of these durations fall in each bin.
     pub fn counts(&self, durations: impl Iterator<Item = Duration>) -> Vec<usize> {
         let mut counts = vec![0; self.count];
         durations.for_each_in_turns(|duration| counts[self.containing(duration)] += 1);

@@ -22,12 +22,16 @@ const HEADING_LINE: f64 = 20.0;
 /// An estimate that errs on the wide side.
 const LETTER: f64 = 6.6;
 
+/// What a figure is drawn on.
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
 pub struct Surface {
     /// In CSS pixels.
     pub width: f64,
+    /// In CSS pixels.
     pub height: f64,
+    /// Device pixels for each CSS pixel.
     pub pixel_ratio: f64,
+    /// Light or dark.
     pub theme: Theme,
     /// Whether to draw the title and the legend, for a picture that leaves the page.
     pub stands_alone: bool,
@@ -36,23 +40,34 @@ pub struct Surface {
 /// Where the first panel's plot lies, in CSS pixels, and the range of its x axis.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, Tsify)]
 pub struct Geometry {
+    /// The plot's left edge.
     pub left: f64,
+    /// Its top edge.
     pub top: f64,
+    /// Its width.
     pub width: f64,
+    /// The height of its first panel.
     pub height: f64,
+    /// The x value at its left edge.
     pub x_from: f64,
+    /// The x value at its right edge.
     pub x_to: f64,
+    /// The y value at the first panel's bottom.
     pub y_from: f64,
+    /// The y value at its top.
     pub y_to: f64,
 }
 
 /// What the page needs to know about a drawn figure.
 #[derive(Serialize, Tsify)]
 pub struct Frame {
+    /// The figure's title.
     pub title: String,
+    /// What it shows, in words.
     pub summary: String,
     /// Labels with their CSS colours.
     pub legend: Vec<LegendEntry>,
+    /// Where the plot lies, for the pointer.
     pub geometry: Geometry,
 }
 
@@ -73,6 +88,7 @@ pub fn plot_area(surface: &Surface, gutter: f64, fixed_height: f64) -> (f64, f64
     ((surface.width - gutter - right).max(1.0), (surface.height - above_and_below - fixed_height).max(1.0))
 }
 
+/// The figure as an SVG document.
 pub fn svg(figure: &Figure, surface: Surface) -> String {
     let (mut text, surface) = (String::new(), Surface { pixel_ratio: 1.0, ..surface });
     let backend = SVGBackend::with_string(&mut text, (surface.width as u32, surface.height as u32));
@@ -80,6 +96,7 @@ pub fn svg(figure: &Figure, surface: Surface) -> String {
     text
 }
 
+/// Draws the figure on any of plotters' back ends.
 pub fn draw<B: DrawingBackend>(
     figure: &Figure,
     surface: Surface,

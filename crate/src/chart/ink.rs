@@ -4,23 +4,35 @@ use plotters::style::RGBColor;
 use serde::Deserialize;
 use tsify::Tsify;
 
+/// The page's colour scheme.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
+    /// Dark on light.
     #[default]
     Light,
+    /// Light on dark.
     Dark,
 }
 
+/// What a colour is for. The theme decides which colour that is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
+    /// Behind everything.
     Background,
+    /// Grid lines and axes.
     Grid,
+    /// What matters least.
     Muted,
+    /// Labels.
     Text,
+    /// Requests that read.
     Read,
+    /// Requests that write.
     Write,
+    /// Failures and limits.
     Failed,
+    /// Leadership.
     Leader,
     /// Tells up to 13 kinds of thing apart, the first of them in grey.
     Category(usize),
@@ -57,6 +69,7 @@ const CATEGORIES: [Hues; 13] = [
 ];
 
 impl Ink {
+    /// For plotters.
     pub fn colour(self, theme: Theme) -> RGBColor {
         let (light, dark) = match self {
             Self::Background => (0xffffff, 0x171b21),
@@ -76,6 +89,7 @@ impl Ink {
         RGBColor(red, green, blue)
     }
 
+    /// As `#rrggbb`.
     pub fn css(self, theme: Theme) -> String {
         let RGBColor(red, green, blue) = self.colour(theme);
         format!("#{red:02x}{green:02x}{blue:02x}")

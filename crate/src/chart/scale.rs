@@ -9,27 +9,38 @@ use crate::base::span::Span;
 use crate::base::time::{DAY, Duration, HOUR, Instant, MILLISECOND, MINUTE, SECOND, YEAR};
 use crate::base::units;
 
+/// What the values on an axis are.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unit {
+    /// Instants, labelled by this clock.
     Time(Clock),
     /// Microseconds, on a logarithmic axis.
     LogDuration,
+    /// Microseconds, on a linear axis.
     Duration,
+    /// Whole numbers.
     Count,
+    /// Sizes.
     Bytes,
+    /// From 0 to 1, labelled in percent.
     Share,
     /// Row `n` runs from `n` to `n + 1`, and row 0 is on top.
     Rows(Vec<String>),
 }
 
+/// One axis.
 #[derive(Clone, Debug)]
 pub struct Scale {
+    /// What its values are.
     pub unit: Unit,
+    /// The value at its left or bottom.
     pub from: f64,
+    /// The value at its right or top.
     pub to: f64,
 }
 
 impl Scale {
+    /// Exactly this span.
     pub fn time(span: Span, clock: Clock) -> Self {
         Self {
             unit: Unit::Time(clock),
@@ -46,10 +57,12 @@ impl Scale {
         Self { unit: Unit::LogDuration, from, to: to.max(from * 4.0) }
     }
 
+    /// With a little room above `most`.
     pub fn from_zero(unit: Unit, most: f64) -> Self {
         Self { unit, from: 0.0, to: if most > 0.0 { most * 1.08 } else { 1.0 } }
     }
 
+    /// One row for each name.
     pub fn rows(names: Vec<String>) -> Self {
         Self { from: names.len().max(1) as f64, to: 0.0, unit: Unit::Rows(names) }
     }
@@ -62,6 +75,7 @@ impl Scale {
         }
     }
 
+    /// The inverse of [`Self::fraction`].
     pub fn value(&self, fraction: f64) -> f64 {
         match self.unit {
             Unit::LogDuration => self.from * (self.to / self.from).powf(fraction),

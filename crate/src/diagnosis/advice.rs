@@ -25,15 +25,45 @@ const OLDEST_MAINTAINED: Release = Release { major: 3, minor: 5 };
 /// A risk.
 pub enum Advice {
     /// The database is close to its quota.
-    NearQuota { member: MemberId, bytes: u64, quota: u64, record: RecordId },
+    NearQuota {
+        /// Whose database it is.
+        member: MemberId,
+        /// Its last logged size.
+        bytes: u64,
+        /// In bytes.
+        quota: u64,
+        /// The line that gives the size.
+        record: RecordId,
+    },
     /// Most of the database's file is free space.
-    Fragmented { member: MemberId, size: DatabaseSize, record: RecordId },
+    Fragmented {
+        /// Whose database it is.
+        member: MemberId,
+        /// Its last logged size.
+        size: DatabaseSize,
+        /// The line that gives the size.
+        record: RecordId,
+    },
     /// Regular compactions have ceased.
-    CompactionStopped { member: MemberId, last: Instant, interval: Duration, record: RecordId },
+    CompactionStopped {
+        /// Whose log shows it.
+        member: MemberId,
+        /// When the last one ended.
+        last: Instant,
+        /// The median time between them.
+        interval: Duration,
+        /// The line of the last one.
+        record: RecordId,
+    },
     /// The number of voting members is even.
     EvenMembers(usize),
     /// A setting that should be the same on all members is not.
-    Differs { setting: &'static str, values: Vec<(MemberId, String)> },
+    Differs {
+        /// Its name.
+        setting: &'static str,
+        /// Each member's value.
+        values: Vec<(MemberId, String)>,
+    },
     /// Some member runs a release that gets no fixes.
     EndOfLife(Release),
 }

@@ -27,7 +27,14 @@ pub enum Caveat {
     /// So many of etcd's lines could not be read.
     DamagedLines(u64),
     /// Some members' logs are missing.
-    MissingLogs { given: usize, size: usize, is_size_known: bool },
+    MissingLogs {
+        /// How many members' logs are here.
+        given: usize,
+        /// The least number of members.
+        size: usize,
+        /// Whether that is all of them.
+        is_size_known: bool,
+    },
     /// These members' logs do not cover the gravest trouble.
     Uncovered(Vec<MemberId>),
     /// Nothing says how many members there are.

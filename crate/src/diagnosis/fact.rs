@@ -104,24 +104,62 @@ pub struct Heavy {
 #[derive(Clone)]
 pub enum Stated {
     /// An alarm was raised, or requests were refused for one.
-    Alarm { member: MemberId, kind: Alarm },
+    Alarm {
+        /// The member that logged it.
+        member: MemberId,
+        /// Which alarm.
+        kind: Alarm,
+    },
     /// The prober found a clock ahead of a peer's.
-    Drift { member: MemberId, odd_one: Option<Party>, drift: Duration, rounds: u32 },
+    Drift {
+        /// The member that logged the largest.
+        member: MemberId,
+        /// The member that differs from all the others, if one does.
+        odd_one: Option<Party>,
+        /// The largest.
+        drift: Duration,
+        /// Rounds of probes that found it.
+        rounds: u32,
+    },
     /// A member was not running.
-    Outage { party: Party, departure: Departure, length: Duration, is_witnessed: bool },
+    Outage {
+        /// Who was away.
+        party: Party,
+        /// How that is known.
+        departure: Departure,
+        /// As far as any log shows.
+        length: Duration,
+        /// Whether a peer lost it meanwhile.
+        is_witnessed: bool,
+    },
     /// A member defragmented.
-    Defrag { member: MemberId, took: Duration },
+    Defrag {
+        /// Whose database it was.
+        member: MemberId,
+        /// How long it held the locks.
+        took: Duration,
+    },
 }
 
 /// The loop that syncs the WAL and sends heartbeats.
 #[derive(Clone)]
 pub enum RaftLoop {
     /// etcd timed syncs at over a second.
-    SlowSyncs { syncs: Occurrences, share_of_stalls: f64 },
+    SlowSyncs {
+        /// Those of the member that has most.
+        syncs: Occurrences,
+        /// Their time, as a share of that member's stalled time.
+        share_of_stalls: f64,
+    },
     /// The leader sent its heartbeats late.
     LateHeartbeats(Occurrences),
     /// The leader kept time through stalls that would have made it late, had they been its own.
-    HeartbeatsOnTime { leader: MemberId, stalls: u32 },
+    HeartbeatsOnTime {
+        /// Who led.
+        leader: MemberId,
+        /// How many such stalls.
+        stalls: u32,
+    },
 }
 
 /// What a member's own log shows of a time in which its peers could not reach it.
@@ -141,20 +179,59 @@ pub enum OwnLog {
 #[derive(Clone)]
 pub enum Peers {
     /// The leader was voted out, and wrote nothing meanwhile.
-    SilentLeader { leader: MemberId, silent_for: Duration, is_conclusive: bool },
+    SilentLeader {
+        /// Who led.
+        leader: MemberId,
+        /// From when it was missed to its next line.
+        silent_for: Duration,
+        /// Whether that is an election timeout or more, by clocks that can be compared.
+        is_conclusive: bool,
+    },
     /// A member campaigned again and again, and no quorum answered.
-    FutileCampaigns { member: MemberId, cut_off: Option<Party>, campaigns: u32, others_ran: bool },
+    FutileCampaigns {
+        /// The one that tried longest.
+        member: MemberId,
+        /// The member that is cut off, if the logs single one out.
+        cut_off: Option<Party>,
+        /// How often it stood.
+        campaigns: u32,
+        /// Whether the logs show a majority running.
+        others_ran: bool,
+    },
     /// A member lost its connection to a peer.
-    Unreachable { witness: MemberId, peer: Party, length: Duration, own_log: OwnLog },
+    Unreachable {
+        /// The member that logged it.
+        witness: MemberId,
+        /// The member that it could not reach.
+        peer: Party,
+        /// For how long.
+        length: Duration,
+        /// What that peer's own log shows.
+        own_log: OwnLog,
+    },
     /// Messages for a connected peer were dropped.
-    Congestion { witness: MemberId, peer: Party, reports: u32 },
+    Congestion {
+        /// The member that dropped them.
+        witness: MemberId,
+        /// The member that they were for.
+        peer: Party,
+        /// How many lines say so.
+        reports: u32,
+    },
 }
 
 /// What large requests did.
 #[derive(Clone)]
 pub enum Work {
     /// Reads spent most of their time on their own data.
-    ExpensiveReads { reads: Heavy, is_traced: bool, page_size: Option<u32> },
+    ExpensiveReads {
+        /// Those for the resource that worked longest.
+        reads: Heavy,
+        /// Whether any has steps that show it.
+        is_traced: bool,
+        /// The largest one's limit, if it had one.
+        page_size: Option<u32>,
+    },
     /// Deletes of many keys did.
     MassDeletes(Heavy),
     /// Many of the slow requests wrote large values.
@@ -169,13 +246,33 @@ pub enum Work {
 #[derive(Clone)]
 pub enum Rate {
     /// WAL segments filled up quickly.
-    WalSegments { member: MemberId, segments: u32, within: Duration },
+    WalSegments {
+        /// Whose WAL it was.
+        member: MemberId,
+        /// How many.
+        segments: u32,
+        /// The time that was looked at.
+        within: Duration,
+    },
     /// The revision rose far faster than usual.
-    Surge { per_second: f64, usual: f64 },
+    Surge {
+        /// Writes a second during the episode.
+        per_second: f64,
+        /// The same over the whole log.
+        usual: f64,
+    },
     /// Writes were refused because apply was too far behind.
-    Refusals { count: u32 },
+    Refusals {
+        /// Stalls and lines with a refusal.
+        count: u32,
+    },
     /// Stall after stall began with a burst of writes.
-    Bursts { stalls: u32, writes: u32 },
+    Bursts {
+        /// How many stalls.
+        stalls: u32,
+        /// The writes in them.
+        writes: u32,
+    },
 }
 
 /// Why stalls within compactions may be more than coincidence.
@@ -195,9 +292,27 @@ pub enum Link {
 #[derive(Clone)]
 pub enum Maintenance {
     /// The stalls lay within compactions.
-    Compaction { longest: Duration, inside: u32, of_all: u32, share_of_time: f64, link: Link },
+    Compaction {
+        /// The longest of those compactions.
+        longest: Duration,
+        /// Episodes that lay within one.
+        inside: u32,
+        /// All the cluster's episodes of waiting.
+        of_all: u32,
+        /// How much of the troubled time compactions filled.
+        share_of_time: f64,
+        /// Why this may be more than coincidence.
+        link: Link,
+    },
     /// The stalls lay within a snapshot's job.
-    Snapshot { member: MemberId, job: SnapshotJob, took: Duration },
+    Snapshot {
+        /// Whose job it was.
+        member: MemberId,
+        /// Which kind.
+        job: SnapshotJob,
+        /// How long it ran.
+        took: Duration,
+    },
     /// No defragmentation ran, in logs that would have shown one.
     NoDefrag,
 }
@@ -217,20 +332,53 @@ pub enum Inside {
 #[derive(Clone)]
 pub enum Arrivals {
     /// They began one by one in the middle of stalls.
-    Free { member: MemberId, starts: u32, odds: Odds },
+    Free {
+        /// Where they began.
+        member: MemberId,
+        /// How many.
+        starts: u32,
+        /// The odds against a stopped process showing as many.
+        odds: Odds,
+    },
     /// They began in bunches.
-    Bunched { member: MemberId, bunches: u32, free_starts: u32, odds: Odds },
+    Bunched {
+        /// Where they began.
+        member: MemberId,
+        /// Moments at which several began at once.
+        bunches: u32,
+        /// Moments at which one began by itself.
+        free_starts: u32,
+        /// The odds against a running process showing as many bunches.
+        odds: Odds,
+    },
     /// The leader logged far fewer slow requests than those that it held up.
-    MissedByLeader { leader: MemberId, own: u32, on_follower: u32 },
+    MissedByLeader {
+        /// Who led.
+        leader: MemberId,
+        /// Its own slow requests.
+        own: u32,
+        /// The most that waited for raft on one member.
+        on_follower: u32,
+    },
 }
 
 /// When requests ended.
 #[derive(Clone)]
 pub enum Released {
     /// Far more ended together than began together.
-    Together { ends: Endings, odds: Odds },
+    Together {
+        /// The counts.
+        ends: Endings,
+        /// How clear they are.
+        odds: Odds,
+    },
     /// Hardly more did.
-    Apart { ends: Endings, odds: Odds },
+    Apart {
+        /// The counts.
+        ends: Endings,
+        /// How clear they are.
+        odds: Odds,
+    },
 }
 
 /// Of some overlapping requests, how many began and ended close to another.
@@ -252,11 +400,28 @@ pub enum Reach {
     /// The log mentions no peer, and does not say whether there is one.
     NoPeerSeen,
     /// One member suffered, while the others' logs cover the time and show little or nothing.
-    Confined { member: MemberId, requests: u32, on_others: u32 },
+    Confined {
+        /// Who suffered.
+        member: MemberId,
+        /// Its slow requests.
+        requests: u32,
+        /// Those of all the others.
+        on_others: u32,
+    },
     /// One member suffered, and the others' logs are here but do not cover the time.
-    Unwitnessed { member: MemberId, requests: u32 },
+    Unwitnessed {
+        /// Who suffered.
+        member: MemberId,
+        /// Its slow requests.
+        requests: u32,
+    },
     /// Several suffered alike.
-    Widespread { members: u32, leader: Option<Party> },
+    Widespread {
+        /// How many.
+        members: u32,
+        /// Who led, if that is known.
+        leader: Option<Party>,
+    },
 }
 
 /// Waits that any cause would give.
@@ -269,7 +434,14 @@ pub enum Waiting {
     /// Lines say that reads, writes or health checks were stuck.
     Complaints(Occurrences),
     /// A member lost its leader.
-    Election { member: MemberId, leaderless: Duration, deposed: Option<Party> },
+    Election {
+        /// The one that was longest without.
+        member: MemberId,
+        /// For how long.
+        leaderless: Duration,
+        /// The leader that was replaced, if one was.
+        deposed: Option<Party>,
+    },
 }
 
 impl Observation {

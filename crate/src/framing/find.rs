@@ -23,11 +23,13 @@ pub trait Findings {
     fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool;
     /// Text in which no entry was found.
     fn unread(&mut self, _text: &str, _place: Range<usize>) {}
+    /// The text at this place is wrapped in more layers than are read.
     fn too_deep(&mut self, _place: Range<usize>) {}
     /// The lines that follow come from another pod or file.
     fn section(&mut self, _name: &str) {}
 }
 
+/// Peels wrappers off lines, and hands each record that it finds to an `F`.
 pub struct Finder<'a, F> {
     group: &'a str,
     findings: &'a mut F,

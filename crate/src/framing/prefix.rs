@@ -14,6 +14,7 @@ pub struct Context {
     pub label: String,
     /// The syslog tag, without its process id.
     pub program: String,
+    /// When the collector received the line.
     pub time: Option<Stamp>,
 }
 

@@ -11,6 +11,7 @@ const TIME_FIELDS: [&str; 5] = ["__REALTIME_TIMESTAMP", "time", "timestamp", "@t
 /// Fields that hold a whole line, so that even text without a header may be a record.
 pub const LINE_FIELDS: [&str; 7] = ["MESSAGE", "message", "log", "line", "textPayload", "body", "_raw"];
 
+/// What is known of a payload, given the fields of the wrapper around it.
 pub fn context_within(outer: &Context, fields: Fields) -> Context {
     let mut context = outer.clone();
     context.time = TIME_FIELDS.iter().find_map(|name| fields.get(name)?.stamp()).or(outer.time);

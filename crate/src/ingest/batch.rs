@@ -27,6 +27,7 @@ pub(super) struct Body {
 }
 
 impl Batch {
+    /// Parses all but the block's first and last group of lines, which may go on in its neighbours.
     pub fn parse(block: &[u8]) -> Self {
         let bounds = first_group_start(block).map(|start| (start, last_group_start(block, start)));
         let (start, end) = bounds.unwrap_or((block.len(), block.len()));
@@ -38,10 +39,12 @@ impl Batch {
         }
     }
 
+    /// The same with the block's packed text, for a file that cannot be read again.
     pub fn keeping(self, packed_text: Vec<u8>) -> Self {
         Self { packed_text, ..self }
     }
 
+    /// Appends it as bytes, to cross between workers.
     pub fn encode(&self, out: &mut Vec<u8>) {
         fn part(out: &mut Vec<u8>, rows: &[impl NoUninit]) {
             let bytes: &[u8] = bytemuck::cast_slice(rows);
@@ -59,6 +62,7 @@ impl Batch {
         }
     }
 
+    /// The inverse of [`Self::encode`]. `None` if the bytes are not its work.
     pub fn decode(mut bytes: &[u8]) -> Option<Self> {
         fn table<T: CheckedBitPattern>(bytes: &[u8]) -> Option<Vec<T>> {
             let mut rows = Vec::with_capacity(bytes.len() / size_of::<T>());

@@ -24,6 +24,7 @@ use crate::syntax::repair;
 use crate::syntax::substring::holds;
 use crate::syntax::timestamp::MinuteCache;
 
+/// The rows of a text that holds only whole groups of lines.
 pub fn parse(text: &[u8]) -> Rows {
     const TYPICAL_LINE_BYTES: usize = 350;
     let mut builder = Builder::default();

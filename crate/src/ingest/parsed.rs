@@ -12,41 +12,58 @@ use crate::store::strings::Strings;
 /// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Rows {
+    /// With ids and offsets that count from the start of the text.
     #[serde(skip)]
     pub records: Vec<Record>,
+    /// Those of the records that time something.
     #[serde(skip)]
     pub calls: Vec<Call>,
+    /// Those of the traces.
     #[serde(skip)]
     pub steps: Vec<Step>,
+    /// Those of the catalogued messages.
     pub events: Vec<EventRow>,
+    /// The ids that records name as their own.
     pub claims: Vec<Claim>,
+    /// The strings that these rows refer to.
     pub strings: Strings,
+    /// In order of first sight.
     pub sources: Vec<LocalSource>,
     /// The section in force at the end, if the run opened one.
     pub section: Option<String>,
+    /// All its lines, of whatever program.
     pub lines: u32,
+    /// Those of etcd's that could not be read.
     pub damaged_lines: u32,
+    /// The first of them.
     pub damage: Vec<Damage>,
     /// The limit that some line passed.
     pub past_limit: Option<String>,
 }
 
+/// A source, as far as one text shows it.
 #[derive(Serialize, Deserialize)]
 pub struct LocalSource {
     /// `None` for the section that was in force when the run began.
     pub section: Option<String>,
+    /// Its prefix, or nothing.
     pub label: String,
+    /// The lowest `expected-duration` of its slow applies.
     pub threshold: Option<Duration>,
 }
 
 /// What a record is, apart from its time and place.
 pub struct Meaning {
+    /// Which table `detail` is a row of.
     pub kind: Kind,
+    /// See [`Record::detail`].
     pub detail: u32,
+    /// See [`Record::fingerprint`].
     pub fingerprint: u32,
 }
 
 impl Rows {
+    /// Stores what a record that was written at `time` says of a call.
     pub fn add_call(&mut self, timer: Timer, timing: &Timing, time: Instant, source: SourceId) -> Meaning {
         if let Some(threshold) = timing.threshold {
             let least = self.sources[source.position()].threshold.get_or_insert(threshold);

@@ -5,8 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::base::limits;
 
+/// What one dropped file has used of its limits.
 #[derive(Default)]
 pub struct Budget {
+    /// The bytes that were read from the file itself.
     pub packed: Cell<u64>,
     unpacked: Cell<u64>,
     /// A limit on the whole dropped file was passed, and the user has been told.
@@ -14,6 +16,7 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// Notes that this limit was passed, and gives the error that says so.
     pub fn refuse(&self, limit: String) -> io::Error {
         self.spent.set(true);
         past_limit(limit)
@@ -32,12 +35,16 @@ impl Budget {
     }
 }
 
+/// The error for a limit that was passed.
 pub fn past_limit(limit: String) -> io::Error {
     io::Error::new(io::ErrorKind::QuotaExceeded, format!("it is past the limit of {limit}"))
 }
 
+/// A reader that counts its bytes.
 pub struct Counted<'a, R> {
+    /// What is read.
     pub inner: R,
+    /// Grows by each byte that is read.
     pub total: &'a Cell<u64>,
 }
 

@@ -10,6 +10,7 @@ pub const BLOCK_BYTES: usize = 2 << 20;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(tag = "is", content = "reason", rename_all = "lowercase")]
 pub enum Ending {
+    /// It was read to its end.
     #[default]
     Whole,
     /// It holds no text, so nothing was lost.
@@ -20,8 +21,11 @@ pub enum Ending {
 
 /// Receives the files that [`unpack`] finds, one after another.
 pub trait Sink {
+    /// A file or an archive's entry begins.
     fn begin(&mut self, path: &str);
+    /// The next part of its text.
     fn block(&mut self, text: &[u8]);
+    /// It has no more text.
     fn end(&mut self, ending: Ending);
     /// Whether further input would be thrown away.
     fn is_full(&self) -> bool {

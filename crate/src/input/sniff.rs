@@ -3,16 +3,24 @@
 /// How much of a file [`sniff`] needs.
 pub const HEAD_BYTES: usize = 4096;
 
+/// What the first bytes of a file show it to be.
 #[derive(Debug, PartialEq)]
 pub enum Content {
+    /// UTF-8, or near enough.
     Text,
     /// Text whose lines end in a carriage return alone.
     ReturnedText,
+    /// Text with a UTF-16 byte order mark.
     Utf16,
+    /// gzip.
     Gzip,
+    /// xz.
     Xz,
+    /// A zip archive.
     Zip,
+    /// A tar archive.
     Tar,
+    /// Anything else that is not text.
     Binary,
     /// May well hold a log. The text says what to do about it.
     Unsupported(&'static str),
@@ -33,6 +41,7 @@ const SIGNATURES: [(usize, &[u8], Content); 12] = [
     (0, b"LPKSHHRH", Content::Unsupported("a binary journal is not read: export it with `journalctl --file`")),
 ];
 
+/// Recognises content by its first bytes, never by a name.
 pub fn sniff(head: &[u8]) -> Content {
     let head = &head[..head.len().min(HEAD_BYTES)];
     let signed = SIGNATURES.into_iter().find(|(at, magic, _)| head.get(*at..at + magic.len()) == Some(magic));

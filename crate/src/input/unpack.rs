@@ -12,7 +12,9 @@ use crate::base::{limits, units};
 
 /// A dropped file.
 pub enum Input<'a, F> {
+    /// A file, which can be read in any order.
     Seekable(F),
+    /// A stream, which can be read only once.
     Pipe(&'a mut dyn Read),
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Read};
 
 const BIG_ENDIAN_MARK: [u8; 2] = [0xfe, 0xff];
 
+/// Reads UTF-16 as UTF-8.
 pub struct Utf16Reader<R> {
     source: R,
     unit: fn([u8; 2]) -> u16,

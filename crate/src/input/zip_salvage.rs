@@ -12,6 +12,7 @@ const DEFLATED: u16 = 8;
 
 type NamedContent<'a> = (Vec<u8>, Box<dyn Read + 'a>);
 
+/// The entry whose local header comes next, or `None` after the last.
 pub fn next_entry<'a>(zip: &'a mut impl BufRead) -> io::Result<Option<NamedContent<'a>>> {
     let mut window = 0;
     let mut bytes = zip.by_ref().bytes();

@@ -18,7 +18,9 @@ use crate::store::tables::Store;
 /// No cluster is this large, so more nameless members than this are one member under changing prefixes.
 const MOST_MEMBERS: usize = 64;
 
+/// The runs of one cluster, by member.
 pub struct Identified {
+    /// `None` if no line names it.
     pub id: Option<EtcdId>,
     /// Each member's runs.
     pub members: Vec<Vec<Run>>,

@@ -16,17 +16,22 @@ use crate::store::tables::Store;
 pub struct Term {
     /// `None` for the term that was under way when the log begins.
     pub number: Option<u64>,
+    /// Who led.
     pub leader: EtcdId,
     /// Until the next term or, for the last, the end of the logs.
     pub span: Span,
+    /// The first line that shows it.
     pub record: RecordId,
 }
 
 /// From losing a leader to knowing the next. A direct change of leader has no length.
 #[derive(Clone, Copy)]
 pub struct Leaderless {
+    /// From the loss to the next leader, or to the end of the process.
     pub span: Span,
+    /// The leader that it had before, if that is known.
     pub lost: Option<EtcdId>,
+    /// The line that shows the loss.
     pub record: RecordId,
 }
 

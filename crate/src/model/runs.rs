@@ -17,14 +17,20 @@ const LONGEST_STEP_BACK: Duration = Duration::seconds(5);
 /// A process logs its arguments and listeners within this time before it announces itself.
 pub const PREAMBLE: Duration = SECOND;
 
+/// Consecutive records of one source that one process wrote.
 #[derive(Default)]
 pub struct Run {
+    /// Where they are.
     pub source: SourceId,
     /// Never empty.
     pub records: Vec<RecordId>,
+    /// From the first to the last.
     pub span: Span,
+    /// The member id that they name.
     pub member: Option<EtcdId>,
+    /// The cluster id that they name.
     pub cluster: Option<EtcdId>,
+    /// The `--name` that they give.
     pub name: Option<String>,
     /// It begins with the start of a process.
     pub is_start: bool,

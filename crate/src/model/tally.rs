@@ -17,12 +17,18 @@ use crate::syntax::entry::Encoding;
 const SAMPLED_FROM: u32 = 100;
 const CALL_MESSAGES: [&str; 4] = ["slow_apply", "trace", "request_stats", "trace"];
 
+/// What some lines were.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct LineCounts {
+    /// The sum of the rest.
     pub total: u64,
+    /// Read as records of etcd's.
     pub etcd: u64,
+    /// Another program's.
     pub other: u64,
+    /// etcd's, and unreadable.
     pub damaged: u64,
+    /// etcd's, and in another source too.
     pub duplicate: u64,
 }
 
@@ -31,6 +37,7 @@ pub struct LineCounts {
 pub struct Unread {
     /// In order of path.
     pub partial_files: Vec<PartialFile>,
+    /// Lines of etcd's that could not be read.
     pub damaged_lines: u64,
 }
 
@@ -44,6 +51,7 @@ pub struct PartialFile {
 }
 
 impl Unread {
+    /// Sums up the files that were not withdrawn.
     pub fn in_store(store: &Store) -> Self {
         let mut unread = Self::default();
         for file in store.files.iter().filter(|file| !file.is_withdrawn) {
@@ -56,15 +64,20 @@ impl Unread {
         unread
     }
 
+    /// Whether anything went unread.
     pub fn is_any(&self) -> bool {
         self.damaged_lines > 0 || !self.partial_files.is_empty()
     }
 }
 
+/// The counts of one source.
 #[derive(Clone, Default)]
 pub struct SourceTally {
+    /// Its lines that count.
     pub etcd_lines: u64,
+    /// Those that another source has too.
     pub duplicate_lines: u64,
+    /// From its first record to its last.
     pub span: Option<Span>,
     /// One bit for each [`Encoding`].
     encodings: u8,
@@ -90,15 +103,19 @@ impl SourceTally {
         self.span = Some(self.span.map_or(Span::at(record.time), |span| span.hull(Span::at(record.time))));
     }
 
+    /// Those that its records use.
     pub fn encodings(&self) -> impl Iterator<Item = Encoding> {
         let numbers = (0..8u8).filter(|bit| self.encodings & 1 << bit != 0);
         numbers.filter_map(|number| bytemuck::checked::try_cast(number).ok())
     }
 }
 
+/// The counts of one message.
 #[derive(Clone, Copy, Default)]
 pub struct MessageTally {
+    /// How often it was logged.
     pub count: u64,
+    /// The longest duration that it reported.
     pub longest: Option<Duration>,
     /// zap dropped some, so `count` is a lower bound.
     pub is_sampled: bool,
@@ -231,6 +248,7 @@ impl Tally {
         named
     }
 
+    /// What became of these files' lines.
     pub fn lines_of(&self, store: &Store, files: impl IntoIterator<Item = FileId>) -> LineCounts {
         let mut lines = LineCounts::default();
         for file in files.into_iter().map(|file| &store.files[file]).filter(|file| !file.is_withdrawn) {
@@ -244,6 +262,7 @@ impl Tally {
         LineCounts { other: lines.total.saturating_sub(lines.etcd + lines.damaged + lines.duplicate), ..lines }
     }
 
+    /// What became of all lines.
     pub fn lines(&self, store: &Store) -> LineCounts {
         self.lines_of(store, store.files.ids())
     }

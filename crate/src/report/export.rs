@@ -17,6 +17,7 @@ use crate::store::text::TextReader;
 use crate::wording::names::Names;
 use crate::wording::stand_ins::Masked;
 
+/// The kinds of export.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
@@ -31,8 +32,10 @@ pub enum Format {
     Csv,
 }
 
+/// What the user chose to export.
 #[derive(Clone, Deserialize, Tsify)]
 pub struct Export {
+    /// Which kind.
     pub format: Format,
     /// Whether to keep to what the filter lets through.
     pub is_filtered: bool,

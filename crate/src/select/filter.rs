@@ -14,21 +14,30 @@ use crate::wording::prose::NOT_LOGGED;
 /// For a name, the empty string selects the requests that have none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Filter {
+    /// The cluster that the page shows.
     pub cluster: ClusterId,
+    /// What touches this span.
     #[tsify(optional)]
     pub time: Option<Span>,
+    /// A member's name as shown, or its id.
     #[tsify(optional)]
     pub member: Option<String>,
+    /// One of [`Verb::NAMES`].
     #[tsify(optional)]
     pub operation: Option<String>,
+    /// A Kubernetes resource, or a key prefix.
     #[tsify(optional)]
     pub resource: Option<String>,
+    /// A Kubernetes namespace.
     #[tsify(optional)]
     pub namespace: Option<String>,
+    /// A whole key.
     #[tsify(optional)]
     pub key: Option<String>,
+    /// An address with its port.
     #[tsify(optional)]
     pub client: Option<String>,
+    /// The least duration, in milliseconds.
     #[tsify(optional)]
     pub min_ms: Option<f64>,
     /// Found in raw lines, in any ASCII case.
@@ -40,15 +49,22 @@ pub struct Filter {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Facet {
+    /// Who logged a request.
     Member,
+    /// What it did.
     Operation,
+    /// Its resource.
     Resource,
+    /// Its namespace.
     Namespace,
+    /// Its key.
     Key,
+    /// Its client's address.
     Client,
 }
 
 impl Facet {
+    /// What to show for a request that has none.
     pub fn absent(self) -> &'static str {
         if self == Self::Namespace { "(none)" } else { NOT_LOGGED }
     }
@@ -57,8 +73,10 @@ impl Facet {
 /// One condition of a filter, in words.
 #[derive(Serialize, Tsify)]
 pub struct Chip {
+    /// The field to clear in order to drop the condition.
     #[tsify(type = "Exclude<keyof Filter, \"cluster\">")]
     pub field: &'static str,
+    /// What the condition is.
     pub label: String,
 }
 
@@ -74,6 +92,7 @@ impl Filter {
             || self.min_ms.is_some()
     }
 
+    /// Each condition that is set.
     pub fn chips(&self, scope: &Scope) -> Vec<Chip> {
         let names = scope.names;
         let named = |field, value: &Option<String>, show: &dyn Fn(&str) -> String| {

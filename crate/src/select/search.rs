@@ -10,8 +10,11 @@ use crate::store::text::{Disk, TextReader};
 
 const STEP_BYTES: usize = 12 << 20;
 
+/// A search that may be under way.
 pub struct Search {
+    /// What is sought.
     pub text: String,
+    /// The records found so far.
     pub hits: Hits,
     /// Records whose text could not be read again.
     pub unread: usize,
@@ -19,6 +22,7 @@ pub struct Search {
 }
 
 impl Search {
+    /// Nothing is searched yet.
     pub fn new(text: &str) -> Self {
         Self { text: text.into(), hits: Hits::default(), unread: 0, next: 0 }
     }

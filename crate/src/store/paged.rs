@@ -10,6 +10,7 @@ use crate::base::ids::RowId;
 const PAGE_BITS: u32 = 14;
 const PAGE_ROWS: usize = 1 << PAGE_BITS;
 
+/// Rows of `T` in pages of a fixed size, each known by an `I`.
 pub struct Paged<I, T> {
     pages: Vec<Vec<T>>,
     rows: usize,
@@ -33,6 +34,7 @@ impl<I: RowId, T> Paged<I, T> {
         (0..self.rows).map(I::at)
     }
 
+    /// Appends a row.
     pub fn push(&mut self, row: T) {
         let page = self.rows >> PAGE_BITS;
         if page == self.pages.len() {
@@ -42,6 +44,7 @@ impl<I: RowId, T> Paged<I, T> {
         self.rows += 1;
     }
 
+    /// The rows, in order.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.pages.iter().flatten()
     }

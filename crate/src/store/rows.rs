@@ -17,10 +17,15 @@ use crate::syntax::entry::{Encoding, Level};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Kind {
+    /// `apply request took too long`.
     SlowApply,
+    /// The trace of a request.
     Trace,
+    /// `request stats`.
     Stats,
+    /// A trace of the loop that serves linearizable reads, which is no request.
     ReadLoop,
+    /// A message in the catalogue.
     Event,
     /// `detail` is the symbol of its template.
     Plain,
@@ -47,42 +52,57 @@ impl<T> IndexMut<Kind> for ByKind<T> {
 }
 
 impl Kind {
+    /// Whether its record times a call.
     pub fn has_call(self) -> bool {
         !matches!(self, Self::Event | Self::Plain)
     }
 }
 
+/// One log entry of etcd's.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Record {
+    /// When it was written.
     pub time: Instant,
     /// Where its text lies in the decoded file.
     pub offset: u64,
+    /// In bytes.
     pub length: u32,
     /// Its first line, counted from 0.
     pub line: u32,
+    /// A row of the table that its kind names or, for an uncatalogued message, the symbol of its template.
     pub detail: u32,
     /// The same for one record in two files, however each was wrapped.
     pub fingerprint: u32,
+    /// The stream that it is in.
     pub source: SourceId,
     /// The input lines that it accounts for: 0 if it shares its line with an earlier record.
     pub lines: u16,
+    /// What it is.
     pub kind: Kind,
+    /// Its level.
     pub level: Level,
+    /// How it was written.
     pub encoding: Encoding,
+    /// A union of the constants below.
     pub flags: u8,
 }
 
 impl Record {
+    /// Its time names no zone.
     pub const NO_ZONE: u8 = 1;
+    /// Its time names no year.
     pub const NO_YEAR: u8 = 2;
+    /// Its time has no fraction of a second.
     pub const WHOLE_SECOND: u8 = 4;
+    /// It has no time at all.
     pub const NO_TIME: u8 = 8;
     /// Another program could have written it.
     pub const UNSURE: u8 = 16;
     /// Its message holds a number, so zap's sampler never sees it repeat.
     pub const VARYING_MESSAGE: u8 = 32;
 
+    /// Whether it has any of these flags.
     pub fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0
     }
@@ -94,21 +114,35 @@ impl Record {
 pub struct Call {
     /// From the start to the record's own time, so that it holds when the record's year is settled.
     pub began_before: Duration,
+    /// How long it took.
     pub duration: Duration,
+    /// That of the response, or 0.
     pub revision: u64,
+    /// Its key, or the first of its range.
     pub key: Symbol,
+    /// Empty for a single key.
     pub range_end: Symbol,
+    /// The client's address in request stats, and the user in a slow apply.
     pub caller: Symbol,
+    /// Of the response for a read, of the request for a write.
     pub bytes: u32,
+    /// Those returned or deleted or, in request stats, those in the range.
     pub keys: u32,
+    /// The most keys that it asked for, or 0 for all.
     pub limit: u32,
+    /// Where a trace's steps begin in the store.
     pub first_step: u32,
+    /// How many it has.
     pub step_count: u8,
+    /// Its gRPC method.
     pub method: Method,
+    /// What it did.
     pub verb: Verb,
+    /// How it ended.
     pub outcome: Outcome,
 }
 
+/// One step of a trace.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Step {
@@ -130,26 +164,35 @@ impl Step {
     }
 }
 
+/// A catalogued message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EventRow {
     /// An index in [`crate::sources::etcd::catalogue::MESSAGES`].
     pub message: u8,
+    /// How many times it was logged, where one line stands for several.
     pub repeats: u32,
+    /// What it reports.
     pub event: Event,
 }
 
 /// A record that says whose log it is in.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Claim {
+    /// The record that names them.
     pub record: RecordId,
+    /// Its member's id.
     pub member: Option<EtcdId>,
+    /// Its cluster's id.
     pub cluster: Option<EtcdId>,
 }
 
 /// Where a damaged line is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Damage {
+    /// Counted from 0.
     pub line: u32,
+    /// Where it begins in the decoded file.
     pub offset: u64,
+    /// In bytes.
     pub length: u32,
 }

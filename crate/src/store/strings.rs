@@ -17,8 +17,10 @@ const LONGEST_BYTES: usize = 1024;
 pub struct Symbol(pub u32);
 
 impl Symbol {
+    /// The empty string.
     pub const EMPTY: Self = Self(0);
 
+    /// This one or, if it is empty, the other.
     pub fn or(self, other: Self) -> Self {
         if self == Self::EMPTY { other } else { self }
     }
@@ -60,6 +62,7 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl Strings {
+    /// How many there are.
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -72,10 +75,12 @@ impl Strings {
             .map(|(symbol, _)| *symbol)
     }
 
+    /// `None` if it was never interned.
     pub fn find(&self, text: &str) -> Option<Symbol> {
         if text.is_empty() { Some(Symbol::EMPTY) } else { self.find_hashed(text, hash(text)) }
     }
 
+    /// The symbol of this text, which is stored only once.
     #[inline(always)]
     pub fn intern(&mut self, text: &str) -> Symbol {
         if text.is_empty() { Symbol::EMPTY } else { self.intern_text(text) }
@@ -93,6 +98,7 @@ impl Strings {
         })
     }
 
+    /// In order of their symbols.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.count() as u32).map(|number| &self[Symbol(number)])
     }

@@ -24,12 +24,17 @@ pub struct Origin(pub u32);
 /// A dropped file, an archive entry or a paste.
 #[derive(Default)]
 pub struct File {
+    /// As it was given, with the names of the archives around it.
     pub path: String,
     /// Shared by the entries of one archive.
     pub origin: Origin,
+    /// How its reading ended.
     pub ending: Ending,
+    /// All its lines, of whatever program.
     pub lines: u32,
+    /// Those of etcd's that could not be read.
     pub damaged_lines: u32,
+    /// The first of them.
     pub damage: Vec<Damage>,
     /// Indexes in [`Store::sources`], by section and label.
     pub sources: BTreeMap<(String, String), SourceId>,
@@ -49,31 +54,45 @@ pub struct KeptBlock {
 
 /// The lines of a file that share a section and a prefix.
 pub struct Source {
+    /// The file that it is in.
     pub file: FileId,
+    /// Its prefix, or nothing.
     pub label: String,
     /// The lowest `expected-duration` of its slow applies.
     pub threshold: Option<Duration>,
     /// Whether it has a record that only etcd could have written. If not, its lines count as other.
     pub is_etcd: bool,
+    /// Whether any of its times names no year.
     pub lacks_year: bool,
+    /// That of its latest record.
     pub last_time: Option<Instant>,
 }
 
+/// Everything that was read.
 pub struct Store {
+    /// In the order in which they were opened.
     pub files: IdVec<FileId, File>,
     /// The path of each file as the user gave it.
     pub origins: BTreeMap<Origin, String>,
+    /// In order of first sight.
     pub sources: IdVec<SourceId, Source>,
     /// The records of one source are in the order of its lines.
     pub records: Paged<RecordId, Record>,
+    /// Those of the records that time something.
     pub calls: Paged<u32, Call>,
+    /// Those of the traces.
     pub steps: Paged<u32, Step>,
+    /// Those of the catalogued messages.
     pub events: Paged<u32, EventRow>,
+    /// In order of their records.
     pub claims: Vec<Claim>,
+    /// Keys, addresses, users and templates.
     pub strings: Strings,
+    /// The most records that it takes.
     pub record_limit: usize,
     /// A limit on the whole store was reached, so that no more is taken.
     pub is_full: bool,
+    /// The packed size of all the text that is kept.
     pub kept_text_bytes: usize,
 }
 
@@ -84,6 +103,7 @@ impl Default for Store {
 }
 
 impl Store {
+    /// An empty store that takes at most this many records.
     pub fn holding(record_limit: usize) -> Self {
         Self {
             files: IdVec::default(),
@@ -106,10 +126,12 @@ impl Store {
         &self.calls[self.records[record].detail]
     }
 
+    /// The steps of one trace.
     pub fn steps_from(&self, first: u32, count: u8) -> impl Iterator<Item = Step> {
         (first..first + u32::from(count)).map(|step| self.steps[step])
     }
 
+    /// The stream that a record is in.
     pub fn source_of(&self, record: RecordId) -> &Source {
         &self.sources[self.records[record].source]
     }
@@ -132,6 +154,7 @@ impl Store {
 }
 
 impl File {
+    /// Notes why it was not read whole.
     pub fn mark_partial(&mut self, reason: String) {
         if self.ending == Ending::Whole {
             self.ending = Ending::Partial(reason);

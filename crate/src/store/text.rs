@@ -6,6 +6,7 @@ use crate::base::ids::{FileId, RecordId};
 
 /// Reads a range of a plain file. `None` if the file has changed or is gone.
 pub trait Disk {
+    /// Up to `length` bytes from `offset` on. `None` if the file can no longer be read.
     fn read(&self, file: FileId, offset: u64, length: usize) -> Option<Vec<u8>>;
 }
 
@@ -30,6 +31,7 @@ struct Window {
     bytes: Vec<u8>,
 }
 
+/// Reads raw text again, from a file or from its kept blocks.
 pub struct TextReader<'a> {
     store: &'a Store,
     disk: &'a dyn Disk,
@@ -39,6 +41,7 @@ pub struct TextReader<'a> {
 }
 
 impl<'a> TextReader<'a> {
+    /// Nothing is read yet.
     pub fn new(store: &'a Store, disk: &'a dyn Disk) -> Self {
         Self { store, disk, read_bytes: LEAST_READ_BYTES, windows: Vec::new() }
     }
@@ -48,12 +51,14 @@ impl<'a> TextReader<'a> {
         Self { read_bytes: 4 << 20, ..self }
     }
 
+    /// `None` if they can no longer be read.
     pub fn record_bytes(&mut self, record: RecordId) -> Option<&[u8]> {
         let row = self.store.records[record];
         self.bytes(self.store.source_of(record).file, row.offset, row.length as usize)
             .filter(|it| it.len() == row.length as usize)
     }
 
+    /// A record's text, or words that say that it is unavailable.
     pub fn record(&mut self, record: RecordId) -> String {
         self.record_bytes(record).map_or(UNAVAILABLE.into(), |bytes| String::from_utf8_lossy(bytes).into())
     }

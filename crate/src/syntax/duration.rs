@@ -56,6 +56,7 @@ fn is_micro_sign(sign: &[u8]) -> bool {
     sign == b"u" || sign.iter().all(|&byte| !byte.is_ascii() || byte == b'?')
 }
 
+/// Reads a number of seconds, as zap's default encoder writes a duration.
 pub fn parse_seconds(number: &str) -> Option<Duration> {
     let micros = number.parse::<f64>().ok()? * 1e6;
     (micros.abs() <= LONGEST.as_micros() as f64).then(|| Duration::micros(micros.round() as i64))

@@ -7,6 +7,7 @@ use tsify::Tsify;
 use super::json_value::Fields;
 use super::timestamp::Stamp;
 
+/// How grave a line calls itself.
 #[derive(
     Clone,
     Copy,
@@ -25,11 +26,16 @@ use super::timestamp::Stamp;
 #[serde(rename_all = "lowercase")]
 #[repr(u8)]
 pub enum Level {
+    /// Debug.
     Debug,
+    /// Info, or notice.
     #[default]
     Info,
+    /// Warning.
     Warn,
+    /// Error.
     Error,
+    /// Fatal, critical or panic.
     Fatal,
 }
 
@@ -46,29 +52,39 @@ impl Level {
         })
     }
 
+    /// In lower case.
     pub fn name(self) -> &'static str {
         ["debug", "info", "warn", "error", "fatal"][self as usize]
     }
 }
 
+/// How an entry is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, NoUninit, CheckedBitPattern)]
 #[repr(u8)]
 pub enum Encoding {
+    /// zap, as one JSON object.
     ZapJson,
+    /// zap, in columns.
     ZapConsole,
+    /// capnslog, etcd's logger before 3.5.
     Capnslog,
     /// Text with no header of its own, as capnslog hands it to journald.
     Headerless,
+    /// Raft's own logger.
     Raft,
+    /// gRPC's own logger.
     Grpc,
+    /// What Go's runtime prints on a panic.
     GoPanic,
 }
 
 impl Encoding {
+    /// For the reader.
     pub fn name(self) -> &'static str {
         ["zap JSON", "zap console", "capnslog", "capnslog under journald", "raft", "gRPC", "Go panic"][self as usize]
     }
 
+    /// Whether zap wrote it, and so may have sampled it.
     pub fn is_zap(self) -> bool {
         matches!(self, Self::ZapJson | Self::ZapConsole)
     }
@@ -76,11 +92,16 @@ impl Encoding {
 
 /// One log entry of any program, in any encoding.
 pub struct Entry<'a> {
+    /// How it was written.
     pub encoding: Encoding,
+    /// `None` if neither it nor its collector gives one.
     pub time: Option<Stamp>,
+    /// `None` if it gives none.
     pub level: Option<Level>,
     /// zap's `caller`, or capnslog's package.
     pub origin: &'a str,
+    /// Without its header.
     pub message: &'a str,
+    /// Empty unless it is structured.
     pub fields: Fields<'a>,
 }

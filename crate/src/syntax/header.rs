@@ -4,12 +4,17 @@ use super::entry::{Encoding, Level};
 use super::substring::position;
 use super::timestamp::{Stamp, find_date_time};
 
+/// What comes before the message in a line of text.
 pub struct Header<'a> {
     /// Where the record begins in the line.
     pub start: usize,
+    /// Which logger wrote it.
     pub encoding: Encoding,
+    /// When.
     pub time: Stamp,
+    /// Its level.
     pub level: Level,
+    /// The package or the source file that it names.
     pub origin: &'a str,
     /// The message, and in zap console the fields after it.
     pub body: &'a str,

@@ -13,6 +13,7 @@ use super::scan;
 pub struct Object<'a>(pub Members<'a>);
 
 impl<'a> Object<'a> {
+    /// Its members, to be looked up by name.
     pub fn fields(&self) -> Fields<'_> {
         Fields(&self.0)
     }
@@ -29,6 +30,7 @@ impl<'a> Object<'a> {
         scan::flat_object(text, &mut self.0).or_else(|| self.read_with_serde(text))
     }
 
+    /// As [`Self::read`], without the fast path.
     pub fn read_with_serde(&mut self, text: &'a str) -> Option<usize> {
         let mut values = serde_json::Deserializer::from_str(text).into_iter();
         *self = values.next()?.ok()?;

@@ -13,6 +13,7 @@ use crate::base::time::Duration;
 /// The text of one valid JSON value, quotes included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value<'a> {
+    /// With its quotes, if it is a string.
     pub raw: &'a str,
     pub(super) escapes: Escapes,
 }
@@ -33,6 +34,7 @@ impl<'a> Value<'a> {
         Self { raw: raw.get(), escapes: escapes.max().unwrap_or(Escapes::None) }
     }
 
+    /// Whether it is quoted.
     #[inline(always)]
     pub fn is_string(self) -> bool {
         self.raw.as_bytes().first() == Some(&b'"')
@@ -66,16 +68,19 @@ impl<'a> Value<'a> {
         scratch
     }
 
+    /// A whole number, quoted or not.
     #[inline(always)]
     pub fn number(self) -> Option<u64> {
         leading_number(self.unquoted()).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
     }
 
+    /// A Go duration, or a number of seconds.
     #[inline(always)]
     pub fn duration(self) -> Option<Duration> {
         if self.is_string() { duration::parse(&self.text()) } else { duration::parse_seconds(self.raw) }
     }
 
+    /// A date, or a number of seconds since the epoch.
     #[inline(always)]
     pub fn stamp(self) -> Option<Stamp> {
         timestamp::parse(&self.text())
@@ -92,6 +97,7 @@ impl<'a> Value<'a> {
 pub struct Fields<'a>(pub &'a [(&'a str, Value<'a>)]);
 
 impl<'a> Fields<'a> {
+    /// The value of this name.
     #[inline(always)]
     pub fn get(self, name: &str) -> Option<Value<'a>> {
         self.0.iter().find(|(key, _)| *key == name).map(|(_, value)| *value)

@@ -11,6 +11,7 @@ const NO_BREAK_SPACE: &str = "\u{a0}";
 const ENTITIES: [(&str, &str); 7] =
     [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#34;", "\""), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&")];
 
+/// The bytes as text, with whatever is not UTF-8 replaced.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     let text: Cow<str> = match simdutf8::basic::from_utf8(bytes) {
         Ok(text) => text.into(),

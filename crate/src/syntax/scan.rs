@@ -124,14 +124,17 @@ pub fn flat_object<'a>(text: &'a str, members: &mut Members<'a>) -> Option<usize
 pub struct Cursor<'a>(&'a str);
 
 impl<'a> Cursor<'a> {
+    /// At the start of the line.
     pub fn new(line: &'a str) -> Self {
         Self(line)
     }
 
+    /// Whether nothing is left.
     pub fn is_at_end(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Moves past `literal`, if that comes next.
     #[inline(always)]
     pub fn skip(&mut self, literal: &str) -> Option<&mut Self> {
         self.0 = self.0.strip_prefix(literal)?;
@@ -146,6 +149,7 @@ impl<'a> Cursor<'a> {
         Some(content)
     }
 
+    /// The string that comes next, if it has no escape.
     #[inline(always)]
     pub fn plain_string(&mut self) -> Option<&'a str> {
         self.skip("\"")?.rest_of_plain_string()
@@ -177,6 +181,7 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
+    /// The Go duration that comes next.
     #[inline(always)]
     pub fn duration(&mut self) -> Option<Duration> {
         self.quoted(duration::leading)

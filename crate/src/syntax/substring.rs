@@ -28,6 +28,7 @@ pub fn position_in_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
     None
 }
 
+/// As [`str::contains`], but faster on long lines.
 pub fn holds(text: &str, needle: &str) -> bool {
     position(text, needle).is_some()
 }

@@ -10,12 +10,16 @@ const PLACEHOLDER_YEAR: u32 = 2000;
 /// The year 2255. Later instants are not exact as JavaScript numbers.
 const LATEST: Instant = Instant::from_micros(9_000_000_000_000_000);
 
+/// A time as it was written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamp {
     /// As if in UTC when there is no zone.
     pub instant: Instant,
+    /// Otherwise it is taken as UTC.
     pub has_zone: bool,
+    /// Otherwise its year is settled later.
     pub has_year: bool,
+    /// Whether it is finer than a second.
     pub has_fraction: bool,
 }
 

@@ -23,6 +23,7 @@ impl Room {
     }
 }
 
+/// Says that `rest` more of something are not shown.
 pub fn left_out(rest: usize, noun: &str) -> String {
     format!("{} not shown.", counted(rest, noun))
 }
@@ -31,28 +32,65 @@ pub fn left_out(rest: usize, noun: &str) -> String {
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Action {
-    Filter { facet: Facet, value: String },
-    Zoom { span: Span },
-    OpenRequest { id: RequestId },
-    OpenRecord { id: RecordId },
-    OpenCluster { id: ClusterId },
-    Remove { origin: Origin },
-    ShowMessage { name: String },
+    /// Narrows the filter.
+    Filter {
+        /// Which of its fields.
+        facet: Facet,
+        /// As the log has it.
+        value: String,
+    },
+    /// Sets the filter's time.
+    Zoom {
+        /// To this.
+        span: Span,
+    },
+    /// Opens a request's details.
+    OpenRequest {
+        /// In the open cluster.
+        id: RequestId,
+    },
+    /// Opens a record's details.
+    OpenRecord {
+        /// Which record.
+        id: RecordId,
+    },
+    /// Turns to another cluster.
+    OpenCluster {
+        /// Which cluster.
+        id: ClusterId,
+    },
+    /// Takes a file out of the analysis.
+    Remove {
+        /// The file as the user gave it.
+        origin: Origin,
+    },
+    /// Narrows the Log view to one message, or widens it again.
+    ShowMessage {
+        /// The message.
+        name: String,
+    },
 }
 
+/// How a cell stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
+    /// It matters little.
     Muted,
     /// Differs from its neighbours, or is the worst of them.
     Marked,
+    /// It is a failure.
     Bad,
 }
 
+/// One value.
 #[derive(Clone, Default, Serialize, Tsify)]
 pub struct Cell {
+    /// What is shown.
     pub text: String,
+    /// What choosing it does.
     pub action: Option<Action>,
+    /// How it stands out.
     pub tone: Option<Tone>,
     /// A CSS colour, shown as a swatch before the text.
     pub colour: Option<String>,
@@ -73,10 +111,12 @@ impl Cell {
         if value.is_empty() { Self { text: facet.absent().into(), tone: Some(Tone::Muted), ..cell } } else { cell }
     }
 
+    /// The text, or muted words that say that there is none.
     pub fn or_not_logged(text: Option<impl Into<String>>) -> Self {
         text.map_or_else(|| Self::from(NOT_LOGGED).toned(Tone::Muted), Self::from)
     }
 
+    /// The same with an action.
     pub fn doing(self, action: Action) -> Self {
         Self { action: Some(action), ..self }
     }
@@ -91,17 +131,21 @@ impl Cell {
         if condition { self.toned(tone) } else { self }
     }
 
+    /// The same with a swatch.
     pub fn coloured(self, colour: String) -> Self {
         Self { colour: Some(colour), ..self }
     }
 }
 
+/// What a column holds.
 #[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Content {
     /// Our own words, with any text from a log in backticks.
     Prose,
+    /// A figure, set to the right.
     Number,
+    /// An instant.
     Time,
     /// Text from a log.
     Name,
@@ -109,9 +153,12 @@ pub enum Content {
     Code,
 }
 
+/// The head of one column.
 #[derive(Clone, Serialize, Tsify)]
 pub struct Column {
+    /// Its heading.
     pub label: String,
+    /// What it holds.
     pub content: Content,
     /// What choosing its heading sorts by.
     pub sort: Option<SortKey>,
@@ -134,29 +181,38 @@ impl Column {
     }
 }
 
+/// One row.
 #[derive(Clone, Serialize, Tsify)]
 pub struct Row {
+    /// One for each column.
     pub cells: Vec<Cell>,
+    /// What choosing the row does.
     pub action: Option<Action>,
 }
 
+/// A table with its title and notes.
 #[derive(Clone, Default, Serialize, Tsify)]
 pub struct Table {
+    /// Shown above it.
     pub title: String,
     /// Prose that says how to read it or, if it has no rows, why not.
     pub note: String,
+    /// From left to right.
     pub columns: Vec<Column>,
     /// Says which rows were left out, if any were.
     pub rest: Option<String>,
+    /// From top to bottom.
     pub rows: Vec<Row>,
 }
 
 impl Table {
+    /// One with no rows yet.
     pub fn new(title: impl Into<String>, columns: &[(&str, Content)]) -> Self {
         let columns = columns.iter().map(|&(label, content)| Column::new(label, content)).collect();
         Self { title: title.into(), columns, ..Self::default() }
     }
 
+    /// Appends a row.
     pub fn push(&mut self, cells: impl Into<Vec<Cell>>, action: Option<Action>) {
         self.rows.push(Row { cells: cells.into(), action });
     }
@@ -173,6 +229,7 @@ impl Table {
         Self { rest: (rest > 0).then(|| left_out(rest, noun)), ..self }
     }
 
+    /// The same with the note that fits.
     pub fn noting(self, if_rows: impl Into<String>, if_empty: &str) -> Self {
         Self { note: if self.rows.is_empty() { if_empty.into() } else { if_rows.into() }, ..self }
     }

@@ -9,48 +9,68 @@ use crate::diagnosis::weighing::Confidence;
 use crate::tables::table::{Cell, Table, left_out};
 use crate::wording::explanation::{Cited, Explanation};
 
+/// One line as it stands in its file.
 #[derive(Serialize, Tsify)]
 pub struct RawLine {
     /// Counted from 1.
     pub number: u32,
+    /// Made printable.
     pub text: String,
     /// The others are its context.
     pub is_subject: bool,
 }
 
+/// One part of a view.
 #[derive(Serialize, Tsify)]
 #[serde(tag = "block", rename_all = "snake_case")]
 pub enum Block {
+    /// The title of what follows.
     Heading {
+        /// Prose.
         text: String,
     },
+    /// A paragraph.
     Prose {
+        /// Prose.
         text: String,
     },
     /// Says what was left out of the blocks before it.
     Rest {
+        /// Prose.
         text: String,
     },
     /// Labels with their values.
     Facts {
+        /// In the order in which they are shown.
         facts: Vec<(String, Cell)>,
     },
+    /// A table.
     Table {
+        /// Its content.
         table: Table,
     },
     /// `height` is in CSS pixels.
     Chart {
+        /// Which one to ask for.
         chart: Chart,
+        /// In CSS pixels.
         height: u32,
     },
+    /// Raw lines.
     Lines {
+        /// Says where they are from.
         title: String,
+        /// In order.
         lines: Vec<RawLine>,
     },
+    /// One finding.
     Finding {
+        /// Its content.
         card: Box<FindingCard>,
     },
+    /// Risks that have caused no incident.
     Advice {
+        /// One for each risk.
         items: Vec<Cited>,
     },
 }
@@ -62,14 +82,17 @@ impl From<Table> for Block {
 }
 
 impl Block {
+    /// A paragraph.
     pub fn prose(text: impl Into<String>) -> Self {
         Self::Prose { text: text.into() }
     }
 
+    /// Says that `rest` more are not shown, if any are.
     pub fn rest(rest: usize, noun: &str) -> Option<Self> {
         (rest > 0).then(|| Self::Rest { text: left_out(rest, noun) })
     }
 
+    /// A chart of the usual height.
     pub fn chart(chart: Chart) -> Self {
         Self::Chart { chart, height: 200 }
     }

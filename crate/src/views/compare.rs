@@ -202,6 +202,7 @@ fn table(sides: &[Side], troubles: &[Trouble], theme: Theme) -> Table {
     table.noting("The worst of each column is marked. Median and p99 are of the logged slow requests. Logs of different releases, thresholds or levels do not count alike.", "")
 }
 
+/// For each side, the share of its requests that took longer than each duration.
 pub fn distributions(scope: &Scope, base: &Selection, comparison: Comparison, room: Room) -> Figure {
     let sides = sides(scope, base, comparison, room.for_list(MOST_SIDES));
     let scales = sides.iter().map(|side| latency_scale(&side.scope, &side.selection));

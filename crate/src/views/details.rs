@@ -19,7 +19,7 @@ use crate::store::strings::Symbol;
 use crate::store::text::TextReader;
 use crate::tables::requests::{facet_cell, member_cell};
 use crate::tables::table::{Action, Cell, Content, Table, Tone};
-use crate::wording::prose::capitalised;
+use crate::wording::prose::{capitalised, plain};
 use crate::wording::stages::{StageWords, phase_name, stage_words};
 
 const STALL_MATES_SHOWN: usize = 30;
@@ -46,8 +46,10 @@ pub fn waterfall(scope: &Scope, request: &Request) -> Figure {
         }
     }
     let rows = Scale::rows((1..=stretches.len()).map(|number| format!("step {number}")).collect());
-    let summary: Vec<_> =
-        stretches.iter().map(|it| format!("{}: {}", phase_name(it.phase), duration(it.length))).collect();
+    let summary: Vec<_> = stretches
+        .iter()
+        .map(|it| format!("{}: {}", plain(&stage_words(it.stage, it.phase).name), duration(it.length)))
+        .collect();
     Figure::single("Steps", summary.join("; "), Scale::from_zero(Unit::Duration, start), rows, marks)
         .with_legend(legend)
 }

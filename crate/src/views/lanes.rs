@@ -18,18 +18,28 @@ use crate::sources::etcd::event::Event;
 /// Later ones are drawn on top.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Activity {
+    /// Its log covers the time.
     Running,
+    /// It led.
     Leading,
+    /// It knew no leader.
     Leaderless,
+    /// It compacted.
     Compaction,
+    /// It sent, received or applied a snapshot.
     Snapshot,
+    /// It defragmented.
     Defrag,
+    /// It had a slow request under way.
     Stalled,
+    /// Its process began.
     Start,
+    /// It reported an alarm.
     Alarm,
 }
 
 impl Activity {
+    /// In the order in which they are drawn.
     pub const ALL: [Self; 9] = [
         Self::Running,
         Self::Leading,

@@ -26,45 +26,104 @@ pub struct ViewOptions {
     pub room: Room,
 }
 
+/// What the Compare view sets side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(tag = "between", rename_all = "snake_case")]
 pub enum Comparison {
+    /// All clusters or runs.
     Clusters,
+    /// The members of one cluster.
     Members,
-    Ranges { before: Span, after: Span },
+    /// Two spans of time.
+    Ranges {
+        /// Side A.
+        before: Span,
+        /// Side B.
+        after: Span,
+    },
 }
 
+/// A tab's content, or the details beside it.
 #[derive(Clone, Deserialize, Tsify)]
 #[serde(tag = "view", rename_all = "snake_case")]
 pub enum View {
+    /// Findings and advice.
     Incidents,
-    Resources { group: Grouping, order: Order<GroupMeasure> },
+    /// Requests in groups.
+    Resources {
+        /// What they are grouped by.
+        group: Grouping,
+        /// How the groups are sorted.
+        order: Order<GroupMeasure>,
+    },
+    /// Where the time went.
     TimeSpent,
+    /// Members, leadership and configuration.
     Cluster,
-    Messages { log: LogFilter },
-    Compare { sides: Comparison },
+    /// How often each message occurs.
+    Messages {
+        /// The Log view's own filter.
+        log: LogFilter,
+    },
+    /// Sides next to each other.
+    Compare {
+        /// Which sides.
+        sides: Comparison,
+    },
+    /// What was read.
     Sources,
-    Request { id: RequestId },
-    Record { id: RecordId },
+    /// One request's details.
+    Request {
+        /// In the open cluster.
+        id: RequestId,
+    },
+    /// One record's details.
+    Record {
+        /// Which record.
+        id: RecordId,
+    },
 }
 
 /// A table that is too long to send whole.
 #[derive(Clone, Deserialize, Tsify)]
 #[serde(tag = "list", rename_all = "snake_case")]
 pub enum List {
-    Requests { order: Order<RequestField> },
-    Log { log: LogFilter },
+    /// Every selected request.
+    Requests {
+        /// How they are sorted.
+        order: Order<RequestField>,
+    },
+    /// Every selected record.
+    Log {
+        /// The Log view's own filter.
+        log: LogFilter,
+    },
 }
 
+/// A figure that the page can ask to have drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(tag = "chart", rename_all = "snake_case")]
 pub enum Chart {
+    /// Latency over time, with a lane for each member.
     Timeline,
+    /// Requests by duration.
     Histogram,
-    Waterfall { id: RequestId },
+    /// One request's steps.
+    Waterfall {
+        /// In the open cluster.
+        id: RequestId,
+    },
+    /// Requests' time by phase, over time.
     PhasesOverTime,
+    /// Syncs, heartbeats and maintenance over time.
     EventTimes,
+    /// Each member's database over time.
     DatabaseSize,
+    /// Writes a second over time.
     WriteRate,
-    Compared { sides: Comparison },
+    /// Each side's distribution of durations.
+    Compared {
+        /// Which sides.
+        sides: Comparison,
+    },
 }

@@ -20,6 +20,7 @@ impl Names {
         Self { stand_ins: Some(RefCell::default()) }
     }
 
+    /// Whether names get stand-ins.
     pub fn are_masked(&self) -> bool {
         self.stand_ins.is_some()
     }
@@ -39,22 +40,27 @@ impl Names {
         }
     }
 
+    /// A member's name.
     pub fn host(&self, name: &str) -> String {
         self.name("member", name)
     }
 
+    /// A cluster's name.
     pub fn cluster(&self, name: &str) -> String {
         self.name("cluster", name)
     }
 
+    /// A file's path.
     pub fn file(&self, path: &str) -> String {
         self.name("file", path)
     }
 
+    /// A user's name.
     pub fn user(&self, name: &str) -> String {
         self.name("user", name)
     }
 
+    /// A Kubernetes namespace.
     pub fn namespace(&self, name: &str) -> String {
         self.name("namespace", name)
     }
@@ -99,6 +105,7 @@ impl Names {
         }
     }
 
+    /// A key. One that is itself a token is withheld even when nothing is masked.
     pub fn key(&self, key: &str) -> String {
         let subject = keys::subject(key);
         let stem = &key[..key.len() - subject.name.len()];
@@ -117,6 +124,7 @@ impl Names {
         }
     }
 
+    /// The end of a range, which is a key with its last byte raised.
     pub fn range_end(&self, range_end: &str) -> String {
         let Some(scope) = keys::scope(range_end) else { return self.key(range_end) };
         let shown = self.key(&scope);

@@ -3,23 +3,26 @@
 
 use std::io::Cursor;
 
+use etcdscope::base::time::Instant;
+use etcdscope::input::sniff::is_plain_text;
 use etcdscope::input::unpack::Input;
 use etcdscope::report::export::{Export, Format};
-use etcdscope::session::explorer::Explorer;
+use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
-use etcdscope::web::parser::is_plain_text;
+use etcdscope::views::question::ViewOptions;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut investigation = Investigation::default();
-    investigation.read("etcd.log", Input::Seekable(Cursor::new(bytes)), true);
-    let _ = investigation.analyse(1_800_000_000_000_000);
+    investigation.keeps_text = true;
+    investigation.read("etcd.log", Input::Seekable(Cursor::new(bytes)));
+    let _ = investigation.analyse(Instant::from_micros(1_800_000_000_000_000));
     if is_plain_text(bytes) {
-        let lines = investigation.analysis.tally.lines(&investigation.merger.store);
+        let lines = investigation.model.tally.lines(investigation.store());
         let total = bytes.split_inclusive(|&byte| byte == b'\n').count() as u64;
         assert_eq!(lines.etcd + lines.other + lines.damaged + lines.duplicate, total);
     }
-    let inquiry = Inquiry { investigation: &investigation, disk: &NoDisk, viewpoint: &Viewpoint::default() };
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
     let export = Export { format: Format::Markdown, is_filtered: false, is_one_cluster: false, masks_names: true };
-    assert!(!Explorer::default().export(&inquiry, &export).text.contains('\x1b'));
+    assert!(!Explorer::default().export(&context, &export).text.contains('\x1b'));
 });

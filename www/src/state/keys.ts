@@ -48,7 +48,7 @@ export function listenForKeys(): void {
       event.ctrlKey ||
       event.metaKey ||
       event.altKey ||
-      dialog.value ||
+      document.querySelector("dialog[open]") ||
       (!engine.value && event.key !== "?")
     )
       return;

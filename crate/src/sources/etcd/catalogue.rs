@@ -17,6 +17,7 @@ use crate::syntax::substring::split_at_first;
 use Event::*;
 use SnapshotJob::*;
 
+/// One message, in all its wordings.
 pub struct Message {
     /// Its key in the report's `messages`.
     pub name: &'static str,
@@ -31,6 +32,7 @@ const fn message(name: &'static str, wordings: &'static [&'static str], read: fn
 
 const CRASH: usize = 0;
 
+/// Every message that is known.
 pub const MESSAGES: &[Message] = &[
     message("crash", &[], |_| Some(Crashed)),
     // wal/wal.go
@@ -407,7 +409,9 @@ pub struct Known {
     pub event: Option<Event>,
     /// capnslog folds repeats of some warnings into one line.
     pub repeats: u32,
+    /// The member id that the line gives as its own.
     pub member: Option<EtcdId>,
+    /// The cluster id that it gives as its own.
     pub cluster: Option<EtcdId>,
 }
 
@@ -430,6 +434,7 @@ pub fn harmless_text(entry: &Entry) -> Option<String> {
     find(entry).map(|(_, values)| values.harmless_text())
 }
 
+/// `None` if the entry is not in the catalogue.
 pub fn look_up(entry: &Entry) -> Option<Known> {
     let Some((index, values)) = find(entry) else {
         let crash = Known { message: CRASH as u8, event: Some(Crashed), repeats: 1, member: None, cluster: None };

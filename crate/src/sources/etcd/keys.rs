@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
+/// What a key is about.
 #[derive(Debug, PartialEq)]
 pub struct Subject<'a> {
     /// `pods`, `cert-manager.io/orders`, or a prefix such as `/service/main/*`.
     pub resource: Cow<'a, str>,
     /// For a key under one of Kubernetes' roots: that root, and the resource as the key spells it.
     pub stored: Option<Stored<'a>>,
+    /// Empty if it has none.
     pub namespace: &'a str,
+    /// The rest of the key.
     pub name: &'a str,
 }
 
@@ -42,6 +45,7 @@ pub fn scope(range_end: &str) -> Option<String> {
     Some(format!("{}{}", &range_end[..range_end.len() - 1], char::from(last as u8 - 1)))
 }
 
+/// Splits a key by Kubernetes' layout or, failing that, by its first directories.
 pub fn subject(key: &str) -> Subject<'_> {
     if key == COMPACTOR_KEY {
         return Subject { resource: key.into(), stored: None, namespace: "", name: "" };

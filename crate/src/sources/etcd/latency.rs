@@ -12,6 +12,7 @@ use crate::syntax::json_value::{Fields, Value};
 use crate::syntax::substring::{holds, split_at_first};
 use crate::syntax::{duration, quoting, scan};
 
+/// The messages that time a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timer {
     /// `apply request took too long` (etcdserver/util.go; txn/util.go from 3.6).
@@ -24,6 +25,7 @@ pub enum Timer {
     Stats,
 }
 
+/// `None` if the entry times no call.
 pub fn timer_of(entry: &Entry) -> Option<Timer> {
     let message = entry.message;
     if !entry.encoding.is_zap() {
@@ -87,13 +89,18 @@ fn slow_apply<'a>(fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timi
 
 /// The parts of `[read-only range ]request "…" with result "…" took too long (…) to execute`, still escaped.
 pub struct ApplyText<'a> {
+    /// What marks a read.
     pub prefix: &'a str,
+    /// The request, in protobuf's text form.
     pub request: &'a str,
+    /// A summary of the response, or the error.
     pub response: &'a str,
+    /// A Go duration.
     pub took: &'a str,
 }
 
 impl<'a> ApplyText<'a> {
+    /// `None` if the message is not of this form.
     pub fn split(message: &'a str) -> Option<Self> {
         let unquote = |text: &'a str| text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
         let (described, took) = message.rsplit_once(" took too long (")?;

@@ -4,11 +4,14 @@ use super::catalogue::Known;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::substring::{holds, position};
 
+/// Whose an entry is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
+    /// The etcd server's.
     Etcd,
     /// etcd's if the source also holds lines that are certainly etcd's.
     Neighbours,
+    /// Another program's.
     Other,
 }
 

@@ -14,6 +14,7 @@ use crate::syntax::duration;
 use crate::syntax::json_value::Fields;
 use crate::syntax::substring::{begins_with, split_at_first};
 
+/// A wording in which `{name}` captures a value.
 pub struct Pattern {
     opening: &'static str,
     /// Each capture's name and the text that ends it. With no such text it runs to the end.
@@ -21,6 +22,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Splits the wording at its captures.
     pub fn new(wording: &'static str) -> Self {
         let mut pieces = wording.split('{');
         let opening = pieces.next().unwrap_or_default();
@@ -36,6 +38,7 @@ impl Pattern {
         }
     }
 
+    /// The values, if the message has this wording.
     pub fn matches<'a>(&'a self, message: &'a str, fields: Fields<'a>) -> Option<Values<'a>> {
         let mut rest = begins_with(message, self.opening).then(|| &message[self.opening.len()..])?;
         let mut captured = SmallVec::new();
@@ -57,8 +60,11 @@ impl Pattern {
 
 /// The values of one message, from its text or from its fields.
 pub struct Values<'a> {
+    /// By name.
     pub captured: SmallVec<[(&'static str, &'a str); 4]>,
+    /// Those of a structured entry.
     pub fields: Fields<'a>,
+    /// The whole message.
     pub message: &'a str,
     pattern: &'a Pattern,
     /// The wording matched all of the message.
@@ -66,21 +72,25 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    /// The captured value or the field of this name.
     pub fn text(&self, name: &str) -> Option<Cow<'a, str>> {
         let captured = self.captured.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).into());
         captured.or_else(|| self.fields.get(name).map(|value| value.text()))
     }
 
+    /// The same as a Go duration.
     pub fn duration(&self, name: &str) -> Option<Duration> {
         let duration =
             self.fields.get(name).map_or_else(|| duration::parse(&self.text(name)?), |value| value.duration());
         duration.map(Duration::abs)
     }
 
+    /// The same as a whole number.
     pub fn number(&self, name: &str) -> Option<u64> {
         leading_number(&self.text(name)?).map(|(number, _)| number)
     }
 
+    /// The same as a member's or a cluster's id.
     pub fn id(&self, name: &str) -> Option<EtcdId> {
         EtcdId::parse(&self.text(name)?)
     }

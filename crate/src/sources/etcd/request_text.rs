@@ -8,14 +8,19 @@ use crate::base::limits;
 use crate::syntax::digits::leading_number;
 use crate::syntax::{quoting, scan};
 
+/// One piece of protobuf's text form.
 #[derive(Debug, PartialEq)]
 pub enum Token<'a> {
     /// A string's value is given without its quotes, but still escaped.
     Field {
+        /// Before the colon.
         name: &'a str,
+        /// Still escaped, without its quotes.
         value: &'a str,
     },
+    /// A nested message of this name begins.
     Open(&'a str),
+    /// The innermost nested message ends.
     Close,
 }
 
@@ -67,12 +72,19 @@ impl<'a> Iterator for Tokens<'a> {
 /// What a request asked for. The strings are still escaped. A transaction is described by its first key.
 #[derive(Debug, Default, PartialEq)]
 pub struct RequestText<'a> {
+    /// Its gRPC method.
     pub method: Method,
+    /// What it does.
     pub verb: Verb,
+    /// Still escaped.
     pub key: &'a str,
+    /// Still escaped, and empty for a single key.
     pub range_end: &'a str,
+    /// Empty without authentication.
     pub user: &'a str,
+    /// The most keys that it asks for, or 0 for all.
     pub limit: u64,
+    /// The size of the values that it writes.
     pub value_bytes: u64,
 }
 

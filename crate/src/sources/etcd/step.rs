@@ -20,8 +20,10 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// In the order of the variants.
     pub const ALL: [Self; 4] = [Self::Raft, Self::Backend, Self::Work, Self::Paused];
 
+    /// For legends and tables.
     pub fn name(self) -> &'static str {
         ["waiting for raft", "waiting for the backend", "own work", "in steps that never wait"][self as usize]
     }
@@ -40,10 +42,13 @@ pub enum Effort {
 
 /// What time in one step can be.
 pub struct StepKind {
+    /// As a trace prints it.
     pub name: &'static str,
     /// The phase in a request that touches little data.
     pub if_small: Phase,
+    /// The phase in a request that touches much.
     pub if_large: Phase,
+    /// What time in it means, for the reader.
     pub meaning: &'static str,
 }
 
@@ -158,6 +163,7 @@ pub const STEPS: [StepKind; 22] = [
     step("another step", Work, Work, "A step that etcdscope does not know. Its name is in the raw line."),
 ];
 
+/// The index in [`STEPS`] of the last step that waits for raft before execution.
 pub const LAST_RAFT_WAIT: u8 = 1;
 
 /// The index in [`STEPS`] of the step whose name `text` begins with.

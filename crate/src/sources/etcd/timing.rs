@@ -16,21 +16,31 @@ use crate::syntax::{duration, quoting};
 /// What one record says.
 #[derive(Debug, Default)]
 pub struct Timing<'a> {
+    /// How long the call took.
     pub duration: Duration,
     /// Absent if the interval ends at the record's own time.
     pub start: Option<Instant>,
+    /// The `expected-duration` of a slow apply.
     pub threshold: Option<Duration>,
+    /// Its gRPC method.
     pub method: Method,
+    /// What it did.
     pub verb: Verb,
+    /// How it ended.
     pub outcome: Outcome,
+    /// Unescaped.
     pub key: Cow<'a, str>,
+    /// Unescaped, and empty for a single key.
     pub range_end: Cow<'a, str>,
     /// The user in a slow apply, the client's address in request stats.
     pub caller: Cow<'a, str>,
     /// Of the response for a read, of the request for a write.
     pub bytes: u64,
+    /// Those returned or deleted or, in request stats, those in the range.
     pub keys: u64,
+    /// The most keys that it asked for, or 0 for all.
     pub limit: u64,
+    /// That of the response, or 0.
     pub revision: u64,
     /// Those of a trace.
     pub steps: SmallVec<[TimedStep; 6]>,

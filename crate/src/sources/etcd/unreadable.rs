@@ -3,6 +3,8 @@
 /// A message that etcd's own name identifies, but whose values are missing or malformed.
 #[derive(Debug, PartialEq)]
 pub enum Unreadable {
+    /// It is cut off, or lacks what it must have.
     Damaged,
+    /// Its request is nested past the limit.
     NestedTooDeeply,
 }
