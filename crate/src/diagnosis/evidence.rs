@@ -9,7 +9,7 @@ use super::observers::sighting::{Scene, Setting, Sighting};
 use super::observers::{load, maintenance, overlap, peers, reach, stated, waits};
 use crate::base::ids::{MemberId, Party};
 use crate::base::span::Span;
-use crate::base::time::Instant;
+use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
 use crate::model::cluster::Cluster;
 use crate::store::tables::Store;
@@ -40,14 +40,26 @@ const OF_WAITS: [PatternObserver; 8] = [
     maintenance::no_defrag,
 ];
 
+/// What was seen in less than one part in this many of a pattern's time is a stray, and says nothing of the rest.
+const STRAY_PARTS: i64 = 20;
+
+/// What one observer has seen in a pattern's episodes.
+struct Seen {
+    longest: Sighting,
+    /// The sum of the lengths of the episodes in which it saw anything.
+    during: Duration,
+}
+
 /// The evidence about some episodes.
 #[derive(Default)]
 pub struct Evidence {
     /// The episodes, in any order.
     pub episodes: Vec<EpisodeIndex>,
     measures: Measures,
-    /// The longest that each observer has made, by its position in the lists above.
-    sightings: BTreeMap<usize, Sighting>,
+    /// By the observer's position in the lists above.
+    sightings: BTreeMap<usize, Seen>,
+    /// The sum of the episodes' lengths.
+    length: Duration,
     span: Option<Span>,
     leader: Option<Party>,
     has_open_waits: bool,
@@ -96,6 +108,7 @@ impl Evidence {
             self.leader = cluster.leader_at(episode.span.start);
         }
         self.span = Some(self.span.map_or(episode.span, |span| span.hull(episode.span)));
+        self.length += episode.span.length();
         let (is_open, is_work) =
             (episode.topic.leaves_waits_open(), matches!(episode.topic, Topic::Reading | Topic::Deleting));
         (self.has_open_waits, self.has_work) = (self.has_open_waits | is_open, self.has_work | is_work);
@@ -105,9 +118,14 @@ impl Evidence {
         self.in_compactions.extend((episode.topic == Topic::DuringCompaction).then_some(index));
         let observers = OF_ANY_EPISODE.iter().chain(if is_open { &OF_OPEN_EPISODES[..] } else { &[] });
         for (position, observe) in observers.enumerate() {
-            let is_longest = |it: &Sighting| self.sightings.get(&position).is_none_or(|known| it.length > known.length);
-            if let Some(sighting) = observe(store, &episode).filter(is_longest) {
-                self.sightings.insert(position, sighting);
+            let Some(sighting) = observe(store, &episode) else { continue };
+            let seen = self
+                .sightings
+                .entry(position)
+                .or_insert_with(|| Seen { longest: sighting.clone(), during: Duration::ZERO });
+            seen.during += episode.span.length();
+            if sighting.length > seen.longest.length {
+                seen.longest = sighting;
             }
         }
         let middle = episode.span.start + episode.span.length() / 2;
@@ -152,8 +170,14 @@ impl Evidence {
         let cluster = setting.cluster;
         let is_covered =
             cluster.membership.is_whole && cluster.membership.missing_logs() == 0 && self.covered >= self.uncovered;
-        let Self { measures, leader, in_compactions, .. } = self;
-        let mut facts: Vec<Fact> = self.sightings.values().map(|sighting| sighting.fact.clone()).collect();
+        let Self { measures, leader, .. } = self;
+        let are_strays = STRAY_PARTS as usize * self.in_compactions.len() < self.episodes.len();
+        let in_compactions = if are_strays { &[] } else { &self.in_compactions[..] };
+        let is_typical = |(position, seen): &(&usize, &Seen)| {
+            **position < OF_ANY_EPISODE.len() || STRAY_PARTS * seen.during >= self.length
+        };
+        let mut facts: Vec<Fact> =
+            self.sightings.iter().filter(is_typical).map(|(_, seen)| seen.longest.fact.clone()).collect();
         let has_silent_leader =
             facts.iter().any(|it| matches!(it.observation, Observation::Peers(Peers::SilentLeader { .. })));
         let scene = Scene {

@@ -145,6 +145,11 @@ impl Measures {
         self.members.values().map(count).sum()
     }
 
+    /// Whether so many lines can speak for all these slow requests. One line in a thousand cannot.
+    pub fn is_no_stray(&self, lines: u32) -> bool {
+        u64::from(lines) * 500 >= u64::from(self.total(|it| it.requests.count))
+    }
+
     /// The member with the highest count, if any has one.
     pub fn most(&self, count: impl Fn(&MemberMeasures) -> u32) -> Option<(MemberId, &MemberMeasures)> {
         let counted = self.members.iter().filter(|(_, it)| count(it) > 0);

@@ -373,7 +373,9 @@ fn release(fact: &Released) -> Sentence {
 
 fn reach(speaker: &Speaker, fact: &Reach) -> Sentence {
     match *fact {
-        Reach::SingleMember(_) => say("The cluster has one member.".into(), "It has no peers to wait for."),
+        Reach::SingleMember(_) => {
+            say("The cluster has one member.".into(), "A single member has no peers to wait for.")
+        }
         Reach::NoPeerSeen => say("The log mentions no other member.".into(), ""),
         Reach::Confined { member, requests, on_others } => {
             let others = if on_others == 0 { "none".into() } else { count(on_others) };

@@ -221,3 +221,14 @@ fn unknown_a_follower_s_waits_alone_blame_nobody() {
         &["unknown: possible, mild"],
     );
 }
+
+#[test]
+fn one_stray_heartbeat_does_not_outweigh_thousands_of_delayed_requests() {
+    assert_findings(
+        "3 members
+         every 1m from 01:00 to 100:00 m1 30 reads each take 250ms
+         every 1m from 01:00 to 100:00 m2 30 reads each take 250ms
+         at 50:00 m1 is 50ms late with a heartbeat",
+        &["network on m1: likely, mild"],
+    );
+}

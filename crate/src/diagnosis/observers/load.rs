@@ -98,8 +98,10 @@ fn heaviest<'a>(scene: &'a Scene, ids: &[RequestId]) -> Option<(Heavy, &'a Reque
 /// Writes that were refused, or that came in bursts.
 pub fn pressure(scene: &Scene) -> Vec<Fact> {
     let LoadMeasures { refusals, bursts, writes_in_bursts, .. } = scene.measures.load;
-    let refused =
-        refusals.example.map(|record| Observation::Rate(Rate::Refusals { count: refusals.count }).shown_by(record));
+    let refused = refusals
+        .example
+        .filter(|_| scene.measures.is_no_stray(refusals.count))
+        .map(|record| Observation::Rate(Rate::Refusals { count: refusals.count }).shown_by(record));
     let is_repeated =
         bursts.count >= REPEATED_BURSTS && 2 * writes_in_bursts >= scene.measures.total(|it| it.requests.count);
     let burst = Observation::Rate(Rate::Bursts { stalls: bursts.count, writes: writes_in_bursts });

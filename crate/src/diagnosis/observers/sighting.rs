@@ -14,6 +14,7 @@ use crate::store::strings::Strings;
 use crate::store::tables::Store;
 
 /// A fact about one episode. Of those that one observer makes in a pattern, the longest stands for all.
+#[derive(Clone)]
 pub struct Sighting {
     /// How long the thing lasted.
     pub length: Duration,

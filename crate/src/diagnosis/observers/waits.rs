@@ -13,7 +13,8 @@ pub fn raft_loop(scene: &Scene) -> Vec<Fact> {
         let syncs = RaftLoop::SlowSyncs { syncs: occurrences(member, &it.syncs), share_of_stalls };
         Some(Observation::RaftLoop(syncs).shown_by(it.syncs.example?))
     });
-    let heartbeats = scene.measures.most(|it| it.heartbeats.count).and_then(|(member, it)| {
+    let is_no_stray = |(_, it): &(MemberId, &MemberMeasures)| scene.measures.is_no_stray(it.heartbeats.count);
+    let heartbeats = scene.measures.most(|it| it.heartbeats.count).filter(is_no_stray).and_then(|(member, it)| {
         Some(
             Observation::RaftLoop(RaftLoop::LateHeartbeats(occurrences(member, &it.heartbeats)))
                 .shown_by(it.heartbeats.example?),
