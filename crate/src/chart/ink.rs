@@ -34,7 +34,7 @@ pub enum Ink {
     Failed,
     /// Leadership.
     Leader,
-    /// Tells up to 13 kinds of thing apart, the first of them in grey.
+    /// Tells up to 19 kinds of thing apart, the first of them in grey.
     Category(usize),
     /// Tells members, or sides of a comparison, apart.
     Series(usize),
@@ -52,7 +52,7 @@ const SERIES: [Hues; 7] = [
     (0x332288, 0x9a8ce8),
     (0x555555, 0xcccccc),
 ];
-const CATEGORIES: [Hues; 13] = [
+const CATEGORIES: [Hues; 19] = [
     (0x999999, 0x8a8a8a),
     SERIES[1],
     SERIES[3],
@@ -62,10 +62,16 @@ const CATEGORIES: [Hues; 13] = [
     (0xaa4499, 0xc765b6),
     (0x4aa3d0, 0x88ccee),
     (0x117733, 0x3fa861),
+    (0x225588, 0x77aadd),
     (0x333333, 0xe0e0e0),
     (0xcc3311, 0xee6644),
     (0x882255, 0xcc6677),
     (0xbba944, 0xddcc77),
+    (0xee3377, 0xff77aa),
+    (0x994400, 0xdd9955),
+    (0x0099bb, 0x33bbee),
+    (0x663333, 0xffcccc),
+    (0x666633, 0xeeeebb),
 ];
 
 impl Ink {

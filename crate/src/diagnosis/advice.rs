@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::ids::{MemberId, RecordId};
+use super::releases::{KnownFault, known_faults};
+use crate::base::ids::{MemberId, Party, RecordId};
 use crate::base::time::{Duration, HOUR, Instant};
 use crate::base::units::share;
 use crate::model::cluster::Cluster;
 use crate::model::member::Member;
 use crate::model::member_log::{LoggedEvent, Release};
-use crate::sources::etcd::event::DatabaseSize;
+use crate::sources::etcd::event::{DatabaseSize, Event};
 use crate::sources::etcd::settings;
 use crate::syntax::duration;
 
@@ -20,7 +21,7 @@ const WORTH_RECLAIMING_BYTES: u64 = 100 << 20;
 /// Compaction has stopped when this many of its usual intervals, and at least an hour, pass without one.
 const MISSED_COMPACTIONS: i64 = 6;
 /// etcd.io marks 3.4 and everything before it as no longer supported.
-const OLDEST_MAINTAINED: Release = Release { major: 3, minor: 5 };
+const OLDEST_MAINTAINED: Release = Release(3, 5, 0);
 
 /// A risk.
 pub enum Advice {
@@ -55,6 +56,22 @@ pub enum Advice {
         /// The line of the last one.
         record: RecordId,
     },
+    /// Automatic compaction has failed, and none has finished since.
+    CompactionFailing {
+        /// Whose log shows it.
+        member: MemberId,
+        /// The last failure.
+        record: RecordId,
+    },
+    /// Four fifths of the file descriptors are used.
+    DescriptorsScarce {
+        /// Whose they are.
+        member: MemberId,
+        /// The last warning.
+        record: RecordId,
+    },
+    /// Some member runs a release with a known fault.
+    FaultyRelease(Release, KnownFault),
     /// The number of voting members is even.
     EvenMembers(usize),
     /// A setting that should be the same on all members is not.
@@ -75,6 +92,9 @@ impl Advice {
             Self::NearQuota { .. } => "near-quota",
             Self::Fragmented { .. } => "fragmented",
             Self::CompactionStopped { .. } => "compaction-stopped",
+            Self::CompactionFailing { .. } => "compaction-failing",
+            Self::DescriptorsScarce { .. } => "file-descriptors",
+            Self::FaultyRelease(..) => "faulty-release",
             Self::EvenMembers(_) => "even-members",
             Self::Differs { .. } => "settings-differ",
             Self::EndOfLife(_) => "end-of-life",
@@ -86,16 +106,20 @@ impl Advice {
         match *self {
             Self::NearQuota { record, .. }
             | Self::Fragmented { record, .. }
-            | Self::CompactionStopped { record, .. } => Some(record),
-            Self::EvenMembers(_) | Self::Differs { .. } | Self::EndOfLife(_) => None,
+            | Self::CompactionStopped { record, .. }
+            | Self::CompactionFailing { record, .. }
+            | Self::DescriptorsScarce { record, .. } => Some(record),
+            Self::EvenMembers(_) | Self::Differs { .. } | Self::EndOfLife(_) | Self::FaultyRelease(..) => None,
         }
     }
 }
 
 /// All that the logs of one cluster support.
 pub fn advise(cluster: &Cluster) -> Vec<Advice> {
+    let current =
+        || cluster.members.entries().filter(|(id, _)| cluster.membership.removal_of(Party::Member(*id)).is_none());
     let mut advice = Vec::new();
-    for (member, it) in cluster.members.entries() {
+    for (member, it) in current() {
         if let Some((&LoggedEvent { record, .. }, size)) = it.log.database_sizes().next_back() {
             if let Some(quota) = it.log.quota().filter(|&quota| share(size.bytes, quota) >= NEAR_QUOTA) {
                 advice.push(Advice::NearQuota { member, bytes: size.bytes, quota, record });
@@ -106,24 +130,34 @@ pub fn advise(cluster: &Cluster) -> Vec<Advice> {
                 advice.push(Advice::Fragmented { member, size, record });
             }
         }
-        advice.extend(compaction_stopped(member, it));
+        let last = |event: Event| it.log.events.iter().rfind(|logged| logged.event == event);
+        let failing = last(Event::AutoCompactionFailed)
+            .filter(|failure| it.jobs.compactions.last().is_none_or(|job| job.span.end < failure.time));
+        advice.extend(
+            failing
+                .map(|it| Advice::CompactionFailing { member, record: it.record })
+                .or_else(|| compaction_stopped(member, it)),
+        );
+        advice.extend(last(Event::DescriptorsScarce).map(|it| Advice::DescriptorsScarce { member, record: it.record }));
     }
     if cluster.membership.is_whole && cluster.membership.size().is_multiple_of(2) {
         advice.push(Advice::EvenMembers(cluster.membership.size()));
     }
     for setting in [settings::VERSION, settings::HEARTBEAT, settings::ELECTION_TIMEOUT] {
-        let values: Vec<(MemberId, String)> = cluster
-            .members
-            .entries()
-            .filter_map(|(member, it)| Some((member, it.log.setting(setting)?.into())))
-            .collect();
+        let values: Vec<(MemberId, String)> =
+            current().filter_map(|(member, it)| Some((member, it.log.setting(setting)?.into()))).collect();
         // capnslog writes `1000ms` where zap writes `1s`.
         let distinct: BTreeSet<_> = values.iter().map(|(_, value)| duration::parse(value).ok_or(value)).collect();
         if distinct.len() > 1 {
             advice.push(Advice::Differs { setting, values });
         }
     }
-    let oldest = cluster.members.iter().filter_map(|member| member.log.release()).min();
+    let releases: BTreeSet<Release> = current().filter_map(|(_, member)| member.log.release()).collect();
+    for &release in &releases {
+        let matters = |fault: &KnownFault| may_matter(*fault, cluster);
+        advice.extend(known_faults(release).filter(matters).map(|fault| Advice::FaultyRelease(release, fault)));
+    }
+    let oldest = releases.first().copied();
     advice.extend(oldest.filter(|&release| release < OLDEST_MAINTAINED).map(Advice::EndOfLife));
     advice
 }
@@ -134,7 +168,21 @@ fn compaction_stopped(id: MemberId, member: &Member) -> Option<Advice> {
     intervals.sort_unstable();
     let (interval, last) = (*intervals.get(intervals.len() / 2).filter(|_| intervals.len() >= 2)?, compactions.last()?);
     // Only the latest process counts: one that was down could not compact.
-    let running_since = member.log.starts.last().map_or(last.span.end, |&start| start.max(last.span.end));
+    let life = member.lives.last()?;
+    let last_ready =
+        member.log.events.iter().rfind(|it| it.event == Event::Ready).map_or(life.span.start, |it| it.time);
+    let running_since = last.span.end.max(life.span.start).max(last_ready);
     let stopped = Advice::CompactionStopped { member: id, last: last.span.end, interval, record: last.record };
-    (member.span.end - running_since > (MISSED_COMPACTIONS * interval).max(HOUR)).then_some(stopped)
+    (life.span.end - running_since > (MISSED_COMPACTIONS * interval).max(HOUR)).then_some(stopped)
+}
+
+/// A loss of data always matters. A slow release matters only where the logs show what it slows.
+fn may_matter(fault: KnownFault, cluster: &Cluster) -> bool {
+    let stalls_in_compaction =
+        |member: &Member| member.jobs.compactions.iter().any(|job| !member.stalls_in(job.span).is_empty());
+    match fault {
+        KnownFault::LosesWrites | KnownFault::DefragCrash => true,
+        KnownFault::SlowLeaseRenewal => cluster.requests.count() > 0,
+        KnownFault::HastyCompaction => cluster.members.iter().any(stalls_in_compaction),
+    }
 }

@@ -34,10 +34,11 @@ impl Case {
     fn new(setting: Setting, episodes: &[EpisodeIndex]) -> Self {
         let mut evidence = Evidence::default();
         evidence.add(setting, episodes);
+        let first = setting.episodes.get(episodes[0]);
         Self {
             weighing: weigh(evidence.observe(setting)),
             evidence,
-            departure: setting.episodes.get(episodes[0]).outage().map(|outage| outage.departure),
+            departure: first.outage().filter(|_| first.breakdown().is_none()).map(|outage| outage.departure),
             symptoms: episodes.iter().map(|&index| setting.episodes.get(index).symptoms.len()).sum(),
         }
     }

@@ -109,7 +109,7 @@ fn hides_traces(log: &MemberLog) -> bool {
 }
 
 fn misses_waiting_writes(log: &MemberLog) -> bool {
-    !log.traits.uses_zap || log.release().is_some_and(|release| release < Release { major: 3, minor: 5 })
+    !log.traits.uses_zap || log.release().is_some_and(|release| release < Release(3, 5, 0))
 }
 
 /// What had to be assumed about one source.

@@ -6,6 +6,7 @@ use super::symptom::Symptom;
 use crate::base::ids::MemberId;
 use crate::base::span::Span;
 use crate::base::time::Duration;
+use crate::model::breakdowns::Breakdown;
 use crate::model::cluster::Cluster;
 use crate::model::outages::Outage;
 use crate::model::request::Request;
@@ -24,6 +25,12 @@ pub enum Topic {
     Drift,
     /// A position in the cluster's outages.
     Outage(u32),
+    /// A position in the cluster's breakdowns.
+    Broken(u32),
+    /// Requests that were under way as a leader handed over.
+    Handover,
+    /// A member's repeated errors that are not in the catalogue.
+    StrangeError(MemberId),
     /// A member's defragmentation.
     Defrag(MemberId),
     /// Large reads at work.
@@ -56,7 +63,7 @@ pub struct Episode<'a> {
     pub topic: Topic,
     /// From its first symptom to its last, and the whole of an outage.
     pub span: Span,
-    /// Only an outage can have none.
+    /// Only an outage or a breakdown can have none.
     pub symptoms: &'a [Symptom],
 }
 
@@ -76,6 +83,20 @@ impl<'a> Episode<'a> {
     /// How many requests it has.
     pub fn request_count(&self) -> usize {
         self.stalls().map(|(_, stall)| stall.requests.count()).sum()
+    }
+
+    /// The position of the breakdown that it is about, or that its outage is due to.
+    pub fn breakdown_position(&self) -> Option<usize> {
+        if let Topic::Broken(at) = self.topic {
+            Some(at as usize)
+        } else {
+            self.cluster.breakdown_behind(self.outage()?)
+        }
+    }
+
+    /// That breakdown.
+    pub fn breakdown(&self) -> Option<&'a Breakdown> {
+        Some(&self.cluster.breakdowns[self.breakdown_position()?])
     }
 
     /// The outage that it is about, if any.
@@ -108,8 +129,9 @@ impl<'a> Episodes<'a> {
 
     /// Adds an episode, unless there is nothing in it.
     pub fn add(&mut self, topic: Topic, symptoms: &[Symptom]) {
-        let outage = Episode { cluster: self.cluster, topic, span: Span::default(), symptoms }.outage();
-        let spans = symptoms.iter().map(|symptom| symptom.span).chain(outage.map(|outage| outage.span));
+        let bare = Episode { cluster: self.cluster, topic, span: Span::default(), symptoms };
+        let own_span = bare.outage().map(|outage| outage.span).or_else(|| Some(bare.breakdown()?.span));
+        let spans = symptoms.iter().map(|symptom| symptom.span).chain(own_span);
         let Some(span) = spans.reduce(Span::hull) else { return };
         let first = self.symptoms.len() as u32;
         self.symptoms.extend_from_slice(symptoms);

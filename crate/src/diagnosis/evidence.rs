@@ -18,7 +18,7 @@ type EpisodeObserver = fn(&Store, &Episode) -> Option<Sighting>;
 type PatternObserver = fn(&Scene) -> Vec<Fact>;
 
 /// These look at every episode.
-const OF_ANY_EPISODE: [EpisodeObserver; 2] = [stated::stated, peers::election];
+const OF_ANY_EPISODE: [EpisodeObserver; 3] = [stated::broken, stated::stated, peers::election];
 /// These look only at episodes whose waits are evidence.
 const OF_OPEN_EPISODES: [EpisodeObserver; 7] = [
     peers::silent_leader,

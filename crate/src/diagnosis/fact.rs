@@ -6,7 +6,8 @@ use super::chance::Odds;
 use crate::base::ids::{MemberId, Party, RecordId};
 use crate::base::time::Duration;
 use crate::base::units::share;
-use crate::model::outages::Departure;
+use crate::model::breakdowns::Breakdown;
+use crate::model::outages::{Departure, Sequel};
 use crate::sources::etcd::call::Verb;
 use crate::sources::etcd::event::{Alarm, SnapshotJob};
 
@@ -131,7 +132,17 @@ pub enum Stated {
         length: Duration,
         /// Whether a peer lost it meanwhile.
         is_witnessed: bool,
+        /// How it ended.
+        sequel: Sequel,
+        /// Whether it is one of many restarts of this member alone.
+        is_in_loop: bool,
     },
+    /// Something was broken, for a reason that a line gives.
+    Broken(Breakdown),
+    /// Requests were under way as a leader handed over on purpose.
+    Handover,
+    /// A member logged an error again and again that is not in the catalogue.
+    StrangeError(Occurrences),
     /// A member defragmented.
     Defrag {
         /// Whose database it was.
@@ -448,7 +459,7 @@ impl Observation {
     /// The member that it points to, which need not be the one that suffered.
     pub fn subject(&self) -> Option<Party> {
         let member = match self {
-            Self::Stated(Stated::Drift { odd_one: party, .. })
+            Self::Stated(Stated::Drift { odd_one: party, .. } | Stated::Broken(Breakdown { party, .. }))
             | Self::Peers(Peers::FutileCampaigns { cut_off: party, .. })
             | Self::Reach(Reach::Widespread { leader: party, .. })
             | Self::Waiting(Waiting::Election { deposed: party, .. }) => return *party,
@@ -457,7 +468,10 @@ impl Observation {
                 return Some(*party);
             }
             Self::Work(Work::ExpensiveReads { reads, .. }) => reads.member?,
-            Self::RaftLoop(RaftLoop::SlowSyncs { syncs: lines, .. } | RaftLoop::LateHeartbeats(lines)) => lines.member,
+            Self::Stated(Stated::StrangeError(lines))
+            | Self::RaftLoop(RaftLoop::SlowSyncs { syncs: lines, .. } | RaftLoop::LateHeartbeats(lines)) => {
+                lines.member
+            }
             Self::Inside(Inside::LockWaits(it) | Inside::Pauses(it) | Inside::PageReads(it)) => it.lost.member,
             Self::Stated(Stated::Defrag { member, .. })
             | Self::Peers(Peers::SilentLeader { leader: member, .. })

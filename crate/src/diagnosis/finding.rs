@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::busy_window::BusyWindow;
 use super::cases::Case;
 use super::causes::Cause;
 use super::episode::CALM;
-use super::harm::{BusyWindow, Harm};
+use super::fact::{Observation, Stated};
+use super::harm::Harm;
 use super::observers::sighting::Setting;
+use super::occasion::Occasion;
 use super::period::{Period, find_period};
 use super::symptom::Symptom;
 use super::trend::{Trend, bout_starts, has_rate, rate_change};
@@ -15,6 +18,7 @@ use super::weighing::Weighing;
 use crate::base::span::Span;
 use crate::base::time::{Instant, MILLISECOND};
 use crate::base::turns::InTurns;
+use crate::model::breakdowns::Breakdown;
 
 /// A stretch of trouble that one finding explains.
 pub struct Incident {
@@ -42,6 +46,8 @@ pub struct Finding {
     pub weighing: Weighing,
     /// The sum of its incidents'.
     pub harm: Harm,
+    /// Whether every incident looks like an operator's doing.
+    pub is_routine: bool,
     /// When its incidents come.
     pub rhythm: Rhythm,
     /// From its first incident to its last.
@@ -65,16 +71,18 @@ impl Finding {
         });
         let mut symptoms = Vec::with_capacity(indexes.iter().map(|&index| episodes.get(index).symptoms.len()).sum());
         let (mut incidents, mut harm, mut window) = (Vec::new(), Harm::default(), BusyWindow::default());
+        let mut is_routine = true;
         bouts.for_each_in_turns(|bout| {
-            let (first, mut span, mut outages) = (symptoms.len(), episodes.get(bout[0]).span, Vec::new());
+            let (first, mut span, mut occasion) = (symptoms.len(), episodes.get(bout[0]).span, Occasion::default());
             for episode in bout.iter().map(|&index| episodes.get(index)) {
                 symptoms.extend_from_slice(episode.symptoms);
-                outages.extend(episode.outage());
+                occasion.add(&episode);
                 span = span.hull(episode.span);
             }
             let own = &mut symptoms[first..];
             own.sort_by_key(|symptom| symptom.span.start);
-            let mut own_harm = Harm::assess(store, cluster, own, &outages);
+            let mut own_harm = Harm::assess(store, cluster, own, &occasion);
+            is_routine &= occasion.is_planned();
             window.pass(own, &mut own_harm);
             harm.add(&own_harm);
             incidents.push(Incident { span, harm: own_harm, symptoms: first as u32..symptoms.len() as u32 });
@@ -82,6 +90,7 @@ impl Finding {
         let culprit = case.weighing.culprit.filter(|_| !cluster.membership.is_single());
         Self {
             weighing: case.weighing,
+            is_routine,
             harm,
             rhythm: rhythm(&incidents, cluster.span),
             span: incidents.iter().fold(incidents[0].span, |span, incident| span.hull(incident.span)),
@@ -97,11 +106,25 @@ impl Finding {
         &self.symptoms[incident.symptoms.start as usize..incident.symptoms.end as usize]
     }
 
-    /// Orders findings. Clock drift slows nothing, and an unknown cause leads only if it outweighs a known one twice over.
+    /// What was broken, if a line gives the reason.
+    pub fn breakdown(&self) -> Option<&Breakdown> {
+        self.weighing.why.iter().find_map(|fact| {
+            if let Observation::Stated(Stated::Broken(it)) = &fact.observation { Some(it) } else { None }
+        })
+    }
+
+    /// Orders findings. A stated reason outranks symptoms, clock drift slows nothing, and an unknown cause leads only if it outweighs a known one twice over.
     pub fn gravity(&self) -> impl Ord + use<> {
         let Weighing { cause, confidence, .. } = self.weighing;
         let lost_time = self.harm.lost_time() / if cause == Cause::Unknown { 2 } else { 1 };
-        (self.harm.severity(), cause != Cause::ClockDrift, lost_time, confidence, Reverse(self.span.start))
+        (
+            self.harm.severity(),
+            self.breakdown().is_some(),
+            cause != Cause::ClockDrift,
+            lost_time,
+            confidence,
+            Reverse(self.span.start),
+        )
     }
 }
 

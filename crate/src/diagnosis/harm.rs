@@ -1,21 +1,23 @@
 //! What trouble cost, whatever its cause. Every severity comes from here.
 
 use std::collections::BTreeSet;
-use std::collections::VecDeque;
 
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::occasion::Occasion;
 use super::symptom::{Sign, Symptom};
 use crate::base::ids::MemberId;
 use crate::base::span::Span;
-use crate::base::time::{Duration, Instant};
+use crate::base::time::Duration;
+use crate::model::breakdowns::{Breakdown, Site};
 use crate::model::cluster::Cluster;
-use crate::model::outages::{Departure, Outage};
+use crate::model::outages::{Departure, Outage, RESTART_TIME, Sequel};
 use crate::model::stalls::Stall;
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::event::Event;
 use crate::sources::etcd::keys::is_election_lease;
+use crate::sources::etcd::reason::Reason;
 use crate::store::tables::Store;
 
 /// A single member holds no elections, so its limit is the timeout of the API server's health check.
@@ -24,11 +26,6 @@ const SINGLE_MEMBER_PATIENCE: Duration = Duration::seconds(2);
 pub const BUSY_WINDOW: Duration = Duration::minutes(5);
 /// The default `--leader-elect-renew-deadline` of Kubernetes' controllers.
 pub const RENEW_DEADLINE: Duration = Duration::seconds(10);
-/// A peer whose log is missing and that is back within this time may just have been restarted on purpose.
-const RESTART_TIME: Duration = Duration::minutes(10);
-/// Elections take one or two election timeouts. A majority without a leader for this many has no quorum.
-const QUORUM_LOST_TIMEOUTS: i64 = 5;
-
 /// How much an operator should worry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -86,6 +83,14 @@ pub enum Injury {
     NoQuorum,
     /// A member crashed, vanished or was out of reach.
     LostMember,
+    /// A member was stopped, and is still away a minute or more later.
+    StillAway,
+    /// A member is restarted again and again.
+    RestartLoop,
+    /// A member cannot start, join or do its work.
+    Broken,
+    /// Clients were refused.
+    Refused,
     /// Requests failed, other than in a planned stop.
     Failures,
     /// A member lost its leader, other than in a planned stop.
@@ -109,17 +114,19 @@ pub struct Harm {
     pub longest_wait: Duration,
     /// For each incident, the longest that one member had no leader.
     pub leaderless: Duration,
+    /// How long members were away against their will, or something was broken.
+    pub broken: Duration,
     /// The most that stalls filled of any [`BUSY_WINDOW`].
     pub busiest_window: Duration,
     /// The longest call for a controller's lease, if any took half of [`RENEW_DEADLINE`].
     pub slowest_lease: Duration,
     /// One bit for each [`Injury`].
-    injuries: u8,
+    injuries: u16,
 }
 
 impl Harm {
-    /// `symptoms` are those of one incident, in order of start, and `outages` those that it is about.
-    pub fn assess(store: &Store, cluster: &Cluster, symptoms: &[Symptom], outages: &[&Outage]) -> Self {
+    /// `symptoms` are those of one incident, in order of start.
+    pub fn assess(store: &Store, cluster: &Cluster, symptoms: &[Symptom], occasion: &Occasion) -> Self {
         let stalls = symptoms.iter().filter(|symptom| matches!(symptom.sign, Sign::Stall(_)));
         let mut harm = Self { stalled: Span::covered(stalls.map(|stall| stall.span)), ..Self::default() };
         let mut without_leader: Vec<&Symptom> = Vec::new();
@@ -141,20 +148,53 @@ impl Harm {
                 |it: &Symptom| it.has_failure(cluster, Outcome::NoSpace) || it.has_failure(cluster, Outcome::Corrupt);
             harm.suffer_if(Injury::Alarm, symptoms.iter().any(is_refusal));
         }
-        // Requests in flight are cancelled by any stop, and a leader that stops is replaced.
-        let is_planned = !outages.is_empty() && outages.iter().all(|outage| outage.departure == Departure::Planned);
+        let is_planned = occasion.is_planned() && (without_leader.is_empty() || occasion.is_stated_as_planned());
+        let longest_harmful = if is_planned { occasion.longest_served(cluster, symptoms) } else { harm.longest_wait };
         harm.suffer_if(Injury::Failures, harm.failed > 0 && !is_planned);
-        harm.suffer_if(Injury::LongWait, harm.longest_wait >= Patience::in_cluster(cluster).limit());
-        harm.suffer_if(Injury::LostMember, outages.iter().any(|outage| is_unplanned(outage)));
+        harm.suffer_if(Injury::LongWait, longest_harmful >= Patience::in_cluster(cluster).limit());
+        occasion.outages.iter().for_each(|outage| harm.add_outage(outage));
+        occasion.breakdowns.iter().for_each(|breakdown| harm.add_breakdown(breakdown));
+        let mut spans =
+            without_leader.iter().map(|it| it.span).chain(occasion.outages.iter().map(|outage| outage.span));
+        harm.suffer_if(
+            Injury::NoQuorum,
+            spans.any(|span| !span.among(&cluster.quorum_losses, |loss| loss.span).is_empty()),
+        );
         if !without_leader.is_empty() {
             let own_total =
                 |member| without_leader.iter().filter(|it| it.member == member).map(|it| it.span.length()).sum();
             let members: BTreeSet<MemberId> = without_leader.iter().map(|it| it.member).collect();
             harm.leaderless = members.into_iter().map(own_total).max().unwrap_or_default();
             harm.suffer_if(Injury::Election, !is_planned);
-            harm.suffer_if(Injury::NoQuorum, lacks_quorum(cluster, &without_leader, outages));
         }
         harm
+    }
+
+    fn add_outage(&mut self, outage: &Outage) {
+        let is_sudden = matches!(outage.departure, Departure::Crash | Departure::SuddenRestart | Departure::Vanished);
+        let is_unexplained = outage.departure == Departure::ConnectionsClosed && outage.span.length() > RESTART_TIME;
+        self.suffer_if(Injury::LostMember, is_sudden || is_unexplained);
+        self.suffer_if(Injury::StillAway, outage.sequel == Sequel::StillAway);
+        self.suffer_if(Injury::RestartLoop, outage.is_in_loop);
+        if !outage.is_routine() {
+            self.broken = self.broken.max(outage.span.length());
+        }
+    }
+
+    fn add_breakdown(&mut self, breakdown: &Breakdown) {
+        self.broken = self.broken.max(breakdown.span.length());
+        match breakdown.site {
+            // A client that does not trust the members, as a monitor often does not, has not been refused.
+            Site::Clients => self.suffer_if(
+                Injury::Refused,
+                breakdown.count > 2 && breakdown.party.is_none() && breakdown.reason != Reason::CertificateRefused,
+            ),
+            Site::Crash => self.suffer(Injury::LostMember),
+            // One member's refusal of a learner harms nobody by itself.
+            Site::Start | Site::Running | Site::Peers => {
+                self.suffer_if(Injury::Broken, breakdown.reason != Reason::TooManyLearners)
+            }
+        }
     }
 
     fn add_stall(&mut self, store: &Store, cluster: &Cluster, stall: &Stall) {
@@ -178,11 +218,18 @@ impl Harm {
         }
     }
 
+    /// Notes that stalls filled this much of some [`BUSY_WINDOW`].
+    pub fn note_busy_window(&mut self, stalled: Duration) {
+        self.busiest_window = self.busiest_window.max(stalled);
+        self.suffer_if(Injury::Busy, 10 * stalled >= BUSY_WINDOW);
+    }
+
     /// Adds another incident's harm.
     pub fn add(&mut self, other: &Self) {
         self.requests += other.requests;
         self.failed += other.failed;
         self.stalled += other.stalled;
+        self.broken += other.broken;
         self.leaderless += other.leaderless;
         self.longest_wait = self.longest_wait.max(other.longest_wait);
         self.busiest_window = self.busiest_window.max(other.busiest_window);
@@ -208,56 +255,6 @@ impl Harm {
 
     /// The time that it cost, to rank harms of one severity.
     pub fn lost_time(&self) -> Duration {
-        self.stalled.max(self.longest_wait) + self.leaderless
-    }
-}
-
-fn is_unplanned(outage: &Outage) -> bool {
-    match outage.departure {
-        Departure::Planned => false,
-        Departure::Crash | Departure::SuddenRestart => true,
-        Departure::ConnectionsClosed => outage.span.length() > RESTART_TIME || outage.party.member().is_some(),
-    }
-}
-
-fn lacks_quorum(cluster: &Cluster, without_leader: &[&Symptom], outages: &[&Outage]) -> bool {
-    const COMPARED: usize = 100;
-    let too_long = QUORUM_LOST_TIMEOUTS * cluster.election_timeout;
-    let lasting = || without_leader.iter().filter(|it| it.span.length() >= too_long).take(COMPARED);
-    let most_at_once = lasting()
-        .map(|one| lasting().filter(|other| one.span.overlap(other.span) >= too_long).count())
-        .max()
-        .unwrap_or(0);
-    // A member that is cut off proves nothing about the others, unless they are known to be down.
-    2 * most_at_once > cluster.membership.size().max(2) || (most_at_once > 0 && !outages.is_empty())
-}
-
-/// Follows how much of the last [`BUSY_WINDOW`] was stalled. Quiet time before or after changes nothing.
-#[derive(Default)]
-pub struct BusyWindow {
-    /// Apart from each other, and in order.
-    stalls: VecDeque<Span>,
-    total: Duration,
-}
-
-impl BusyWindow {
-    /// Moves through the stalls of the next incident, and notes on its harm the most that the window held.
-    pub fn pass(&mut self, symptoms: &[Symptom], harm: &mut Harm) {
-        for stall in symptoms.iter().filter(|symptom| matches!(symptom.sign, Sign::Stall(_))) {
-            let fresh = Span::new(
-                stall.span.start.max(self.stalls.back().map_or(Instant::MIN, |last| last.end)),
-                stall.span.end,
-            );
-            self.stalls.push_back(fresh);
-            self.total += fresh.length();
-            let opening = fresh.end - BUSY_WINDOW;
-            while let Some(old) = self.stalls.pop_front_if(|old| old.end <= opening) {
-                self.total -= old.length();
-            }
-            let before_opening =
-                self.stalls.front().map_or(Duration::ZERO, |first| Span::new(first.start, opening).length());
-            harm.busiest_window = harm.busiest_window.max(self.total - before_opening);
-        }
-        harm.suffer_if(Injury::Busy, 10 * harm.busiest_window >= BUSY_WINDOW);
+        self.stalled.max(self.longest_wait) + self.leaderless + self.broken
     }
 }

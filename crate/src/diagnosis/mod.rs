@@ -2,11 +2,13 @@
 
 pub mod advice;
 pub mod bearing;
+pub mod busy_window;
 pub mod cases;
 pub mod causes;
 pub mod caveats;
 pub mod chance;
 pub mod checks;
+pub mod chronology;
 pub mod episode;
 pub mod evidence;
 pub mod fact;
@@ -14,9 +16,11 @@ pub mod finding;
 pub mod harm;
 pub mod measures;
 pub mod observers;
+pub mod occasion;
 pub mod patterns;
 pub mod period;
 pub mod pool;
+pub mod releases;
 pub mod splitting;
 pub mod symptom;
 pub mod timing;

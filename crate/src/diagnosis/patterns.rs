@@ -62,6 +62,9 @@ pub fn group(episodes: &Episodes) -> Vec<Vec<EpisodeIndex>> {
 }
 
 fn likeness(episode: &Episode, index: EpisodeIndex) -> Likeness {
+    if let Some(position) = episode.breakdown_position() {
+        return Likeness::Topic(Topic::Broken(position as u32));
+    }
     if let Some(&Outage { party, departure, .. }) = episode.outage() {
         return Likeness::Outage { party, departure };
     }

@@ -10,6 +10,7 @@ use crate::base::ids::{MemberId, Party};
 use crate::base::span::Span;
 use crate::base::time::{Duration, HOUR, SECOND};
 use crate::base::turns::InTurns;
+use crate::model::breakdowns::{Breakdown, Site};
 use crate::model::cluster::Cluster;
 use crate::model::jobs::Job;
 use crate::model::member_log::USUAL_THRESHOLD;
@@ -17,6 +18,8 @@ use crate::model::outages::Outage;
 use crate::model::stalls::Nature;
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::event::{Alarm, Event, SnapshotJob};
+use crate::sources::etcd::reason::Reason;
+use crate::store::tables::Store;
 
 /// Drift is probed every 30 s, so a longer silence means that it ended.
 const DRIFT_GAP: Duration = Duration::minutes(2);
@@ -32,14 +35,17 @@ const JOB_EDGE: Duration = Duration::millis(500);
 const SUBSTANTIAL_JOB: Duration = Duration::millis(500);
 
 /// The cluster's episodes.
-pub fn split(cluster: &Cluster) -> Episodes<'_> {
-    let symptoms = symptom::collect(cluster);
+pub fn split<'a>(store: &Store, cluster: &'a Cluster) -> Episodes<'a> {
+    let symptoms = symptom::collect(store, cluster);
     let episodes = Episodes::with_room_for(cluster, symptoms.len());
     let mut splitter = Splitter { cluster, pool: Pool::new(symptoms), episodes };
     splitter.alarms(Alarm::NoSpace, Outcome::NoSpace);
     splitter.alarms(Alarm::Corrupt, Outcome::Corrupt);
+    splitter.strange_errors();
     splitter.drift();
+    splitter.breakdowns();
     splitter.outages();
+    splitter.handovers();
     splitter.lasting_losses();
     splitter.defrags();
     splitter.own_work(Nature::Reading, Topic::Reading);
@@ -124,15 +130,61 @@ impl Splitter<'_> {
                     self.pool.take(Span::new(edge - 2 * SECOND, edge + AFTERMATH), |it| !it.is_slow_sync(cluster)),
                 );
             }
-            // With no quorum left, all that the others suffer is due to it.
             symptoms
                 .extend(self.pool.take(*span, |it| it.leaderless(cluster).is_some() && it.span.length() > AFTERMATH));
-            for leaderless in symptoms.clone().iter().filter(|it| it.leaderless(cluster).is_some()) {
-                symptoms.extend(
-                    self.pool.take(leaderless.span, |it| it.member == leaderless.member && !it.is_slow_sync(cluster)),
-                );
-            }
+            self.add_suffering_without_leader(&mut symptoms);
             self.episodes.add(Topic::Outage(at), &symptoms);
+        }
+    }
+
+    /// All that a member suffers while it has no leader is due to whatever took the leader away.
+    fn add_suffering_without_leader(&mut self, symptoms: &mut Vec<Symptom>) {
+        let cluster = self.cluster;
+        for leaderless in symptoms.clone().iter().filter(|it| it.leaderless(cluster).is_some()) {
+            let window = Span::new(leaderless.span.start - 2 * cluster.election_timeout, leaderless.span.end);
+            symptoms.extend(self.pool.take(window, |it| it.member == leaderless.member && !it.is_slow_sync(cluster)));
+        }
+    }
+
+    /// A breakdown can last for days, so it takes only what it can cause: lost peers and leaders, and the trouble of its member.
+    fn breakdowns(&mut self) {
+        let cluster = self.cluster;
+        for (at, &Breakdown { site, party, span, reason, .. }) in (0..).zip(&cluster.breakdowns) {
+            let is_own = |it: &Symptom| party == Some(Party::Member(it.member)) && !it.is_slow_sync(cluster);
+            let is_effect = |it: &Symptom| match site {
+                Site::Peers => {
+                    let is_lost =
+                        it.lost_peer(cluster).is_some_and(|loss| party.is_none_or(|party| party == loss.peer));
+                    // One member that is cut off costs the others their leader at once, if it does at all.
+                    let follows_from_it = party.is_none() || it.span.start <= span.start + AFTERMATH;
+                    is_lost
+                        || (it.leaderless(cluster).is_some() && follows_from_it)
+                        || (is_own(it) && !it.is_wait_inside(cluster))
+                }
+                Site::Running => reason == Reason::DefragUnfinished && is_own(it),
+                // The outage that comes with a crash or a failed start has the symptoms.
+                Site::Start | Site::Crash | Site::Clients => false,
+            };
+            let mut symptoms = self.pool.take(span.widened(AFTERMATH), is_effect);
+            self.add_suffering_without_leader(&mut symptoms);
+            self.episodes.add(Topic::Broken(at), &symptoms);
+        }
+    }
+
+    /// The old leader drops the proposals that reach it as it hands over, and they wait until they time out.
+    fn handovers(&mut self) {
+        let cluster = self.cluster;
+        for handover in &cluster.handovers {
+            let caught = self.pool.take(Span::at(handover.time).widened(JOB_EDGE), |it| {
+                !it.is_slow_sync(cluster) && !it.is_wait_inside(cluster)
+            });
+            self.episodes.add(Topic::Handover, &caught);
+        }
+    }
+
+    fn strange_errors(&mut self) {
+        for error in self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::StrangeError(_))) {
+            self.episodes.add(Topic::StrangeError(error.member), &[error]);
         }
     }
 

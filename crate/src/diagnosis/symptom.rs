@@ -1,21 +1,22 @@
 //! The signs of trouble in a cluster's logs, before any cause is named.
 
-use std::collections::BTreeSet;
-
 use crate::base::ids::{MemberId, RecordId};
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
 use crate::model::cluster::Cluster;
+use crate::model::handovers;
+use crate::model::handovers::HANDOVER;
 use crate::model::leadership::Leaderless;
 use crate::model::member_log::{LoggedEvent, MemberLog, USUAL_THRESHOLD};
-use crate::model::outages::PeerLoss;
+use crate::model::peer_losses::PeerLoss;
 use crate::model::stalls::{Nature, Stall};
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::event::{Event, PeerState};
+use crate::store::tables::Store;
 
-/// A deliberate handover of leadership is over within this time.
-const HANDOVER: Duration = Duration::seconds(2);
+/// An error that is logged this often is no stray.
+const REPEATED: usize = 3;
 
 /// What a symptom is. Each number is a position in the list that the variant names.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +33,8 @@ pub enum Sign {
     Event(u32),
     /// In the cluster's unexplained absences.
     LostPeer(u32),
+    /// The symbol of a template among its member's strange errors.
+    StrangeError(u32),
 }
 
 /// One sign of trouble.
@@ -109,19 +112,16 @@ impl Symptom {
             Sign::Defrag(at) => member.jobs.defrags[at as usize].record,
             Sign::Event(at) => member.log.events[at as usize].record,
             Sign::LostPeer(at) => cluster.absences.unexplained[at as usize].record,
+            Sign::StrangeError(template) => member.log.strange_errors[&template][0],
         }
     }
 }
 
 /// Every symptom in the cluster, in order of start.
-pub fn collect(cluster: &Cluster) -> Vec<Symptom> {
+pub fn collect(store: &Store, cluster: &Cluster) -> Vec<Symptom> {
     let mut symptoms = Vec::with_capacity(cluster.members.iter().map(|member| member.stalls.len()).sum());
-    let events = cluster.members.iter().flat_map(|member| &member.log.events);
-    let handovers: BTreeSet<Instant> =
-        events.filter(|it| it.event == Event::LeadershipTransfer).map(|it| it.time).collect();
-    let is_handover = |span: Span| {
-        span.length() < HANDOVER && handovers.range(span.start - HANDOVER..=span.start + HANDOVER).next().is_some()
-    };
+    let is_handover =
+        |span: Span| span.length() < HANDOVER && handovers::near(&cluster.handovers, span.start).is_some();
     // Symptoms that begin together stay in this order, which must not depend on what members are called.
     let mut members: Vec<_> = cluster.members.entries().collect();
     members.sort_by_key(|(_, member)| member.log.id);
@@ -136,6 +136,12 @@ pub fn collect(cluster: &Cluster) -> Vec<Symptom> {
         }
         for (at, failure) in (0..).zip(&member.quick_failures) {
             add(Span::at(failure.time), Sign::Failure(at));
+        }
+        for (&template, records) in &member.log.strange_errors {
+            let times: Vec<Instant> = records.iter().map(|&id| store.records[id].time).collect();
+            if times.iter().filter(|&&time| !member.log.is_in_transition(time)).nth(REPEATED - 1).is_some() {
+                add(Span::new(times[0], times[times.len() - 1]), Sign::StrangeError(template));
+            }
         }
         for (at, logged) in (0..).zip(&member.log.events) {
             if let Some(length) = trouble_in(&member.log, logged) {

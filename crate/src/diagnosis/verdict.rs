@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::advice::{Advice, advise};
 use super::cases::weigh_patterns;
 use super::caveats::{Caveat, caveats_for};
+use super::chronology::{Moment, chronicle};
 use super::finding::{Finding, Incident};
 use super::harm::{Patience, Severity};
 use super::observers::sighting::Setting;
@@ -14,12 +15,17 @@ use crate::base::ids::{ClusterId, FindingId};
 use crate::base::time::Duration;
 use crate::model::build::Model;
 use crate::model::cluster::Cluster;
+use crate::model::operations::{Operation, operations};
 use crate::store::tables::Store;
 
 /// What one cluster's logs come to.
 pub struct Verdict {
     /// The gravest first. That one is the verdict's cause.
     pub findings: IdVec<FindingId, Finding>,
+    /// What operators did on purpose, in order.
+    pub operations: Vec<Operation>,
+    /// What happened, in order.
+    pub chronology: Vec<Moment>,
     /// Risks that have caused no incident.
     pub advice: Vec<Advice>,
     /// What the logs cannot tell.
@@ -32,14 +38,17 @@ pub struct Verdict {
 
 impl Verdict {
     fn reach(store: &Store, model: &Model, cluster: &Cluster) -> Self {
-        let episodes = &splitting::split(cluster);
+        let episodes = &splitting::split(store, cluster);
         let setting = Setting { store, subjects: &model.subjects, cluster, episodes };
         let cases = weigh_patterns(setting, &patterns::group(episodes));
         let mut findings: Vec<Finding> = cases.into_iter().map(|case| Finding::from_case(setting, case)).collect();
         findings.sort_by_key(|finding| Reverse(finding.gravity()));
+        let (findings, operations) = (IdVec::from(findings), operations(cluster));
         Self {
-            caveats: caveats_for(model, cluster, &findings),
-            findings: findings.into(),
+            caveats: caveats_for(model, cluster, findings.rows()),
+            chronology: chronicle(cluster, &operations, &findings),
+            findings,
+            operations,
             advice: advise(cluster),
             patience: Patience::in_cluster(cluster),
             is_complete: !model.unread.is_any(),

@@ -9,8 +9,9 @@ use tsify::Tsify;
 use super::bearing::{Bearing, Weight};
 use super::causes::Cause;
 use super::evidence::{BlindSpot, Observed};
-use super::fact::{Fact, Observation, Waiting};
+use super::fact::{Fact, Observation, Stated, Waiting};
 use crate::base::ids::Party;
+use crate::model::outages::Departure;
 
 /// A lead of more than one fair fact.
 const CLEAR_MARGIN: i32 = 3;
@@ -89,8 +90,9 @@ pub fn weigh(Observed { mut facts, blind_spot }: Observed) -> Weighing {
     let bearing = |fact: &Fact| bearing_on(cause, fact);
     let culprit = culprit(cause, &facts);
     let is_told = |fact: &&Fact| match fact.observation {
-        // An election is told whatever caused it.
-        Observation::Waiting(Waiting::Election { .. }) => true,
+        // An election and an outage are told whatever caused them, but a crash is told by its reason.
+        Observation::Stated(Stated::Outage { departure: Departure::Crash | Departure::FailedStart, .. }) => false,
+        Observation::Waiting(Waiting::Election { .. }) | Observation::Stated(Stated::Outage { .. }) => true,
         // Who suffered is no reason to blame another member.
         Observation::Reach(_) if fact.observation.subject().is_some_and(|party| Some(party) != culprit) => false,
         _ => bearing(fact).points() > 0,

@@ -13,10 +13,11 @@ use crate::framing::find::{Finder, Findings};
 use crate::framing::group;
 use crate::framing::prefix::Context;
 use crate::sources::etcd::latency::Timer;
+use crate::sources::etcd::look_up::Known;
 use crate::sources::etcd::ownership::Owner;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::unreadable::Unreadable;
-use crate::sources::etcd::{catalogue, latency, layout, ownership};
+use crate::sources::etcd::{latency, layout, look_up, ownership};
 use crate::store::rows::{Claim, Damage, EventRow, Kind, Record};
 use crate::store::tables::DAMAGE_EXAMPLES;
 use crate::syntax::entry::{Encoding, Entry, Level};
@@ -126,18 +127,18 @@ impl Builder {
         Ok(self.rows.add_call(timer, &timing, time, source))
     }
 
-    fn event(&mut self, entry: &Entry, known: Option<catalogue::Known>) -> Result<Meaning, Unreadable> {
+    fn event(&mut self, entry: &Entry, known: Option<Known>) -> Result<Meaning, Unreadable> {
         let rows = &mut self.rows;
         let field = |name| entry.fields.get(name).and_then(|id| EtcdId::parse(&id.text()));
         let (member, cluster) = known
             .as_ref()
             .map_or_else(|| (field("local-member-id"), field("cluster-id")), |it| (it.member, it.cluster));
         let (kind, detail) = match known {
-            Some(catalogue::Known { message, repeats, event, .. }) => {
+            Some(Known { message, repeats, event, .. }) => {
                 rows.events.push(EventRow { message, repeats, event: event.ok_or(Unreadable::Damaged)? });
                 (Kind::Event, rows.events.len() as u32 - 1)
             }
-            None => (Kind::Plain, rows.strings.intern(&catalogue::template(entry.message)).0),
+            None => (Kind::Plain, rows.strings.intern(&look_up::template(entry.message)).0),
         };
         if member.or(cluster).is_some() {
             rows.claims.push(Claim { record: RecordId::at(rows.records.len()), member, cluster });
@@ -193,7 +194,7 @@ fn fingerprint(entry: &Entry) -> u32 {
 impl Findings for Builder {
     fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool {
         let timer = latency::timer_of(entry);
-        let known = if timer.is_none() { catalogue::look_up(entry) } else { None };
+        let known = if timer.is_none() { look_up::look_up(entry) } else { None };
         let owner = match timer {
             Some(_) if entry.encoding.is_zap() || holds(entry.message, "took too long") => Owner::Etcd,
             _ => ownership::owner(entry, &context.program, known.as_ref()),
@@ -206,7 +207,7 @@ impl Findings for Builder {
             (own, outer) => own.or(outer),
         };
         let flag = |flag, is_set| if is_set { flag } else { 0 };
-        let flags = flag(Record::UNSURE, owner != Owner::Etcd)
+        let flags = flag(Record::UNSURE, owner != Owner::Etcd || stamp.is_none())
             | flag(Record::VARYING_MESSAGE, entry.message.starts_with("trace["))
             | stamp.map_or(Record::NO_TIME, |it| {
                 flag(Record::NO_ZONE, !it.has_zone)

@@ -1,15 +1,20 @@
 //! One cluster: who was in it, who led, and what each member logged.
 
+use std::collections::BTreeMap;
+
+use super::breakdowns::Breakdown;
 use super::coverage::STRAY_GAP;
-use super::leadership;
+use super::handovers::Handover;
 use super::leadership::Term;
 use super::member::{LoneMember, Member};
 use super::membership::Membership;
 use super::naming::member_names;
-use super::outages::Absences;
+use super::outages::{Absences, Outage, Witnesses};
+use super::quorum::{QuorumLoss, Roll};
 use super::request::Request;
+use super::{breakdowns, handovers, leadership};
 use crate::base::id_vec::IdVec;
-use crate::base::ids::{EtcdId, MemberId, Party, RequestId, SourceId};
+use crate::base::ids::{EtcdId, MemberId, Party, RecordId, RequestId, SourceId};
 use crate::base::printable::printable;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant, SECOND};
@@ -32,6 +37,13 @@ pub struct Cluster {
     pub terms: Vec<Term>,
     /// Who was away, or out of reach.
     pub absences: Absences,
+    /// In order.
+    pub handovers: Vec<Handover>,
+    /// In order.
+    pub breakdowns: Vec<Breakdown>,
+    behind_outages: BTreeMap<RecordId, usize>,
+    /// In order.
+    pub quorum_losses: Vec<QuorumLoss>,
     /// The shortest that any member has, or else etcd's default.
     pub election_timeout: Duration,
     /// From the first record to the last, without stray timestamps.
@@ -50,13 +62,34 @@ impl Cluster {
         let fullest = members.iter().max_by_key(|it| it.log.records.len()).map(|it| it.span).unwrap_or_default();
         let near = members.iter().map(|member| member.span).filter(|span| span.touches(fullest.widened(STRAY_GAP)));
         let (span, membership) = (near.fold(fullest, Span::hull), Membership::find(&members));
+        let (terms, handovers) = (leadership::terms(logs(), span.end), handovers::find(&members, &membership));
+        let absences = Absences::find(
+            store,
+            Witnesses { members: &members, membership: &membership, terms: &terms, handovers: &handovers },
+        );
+        let breakdowns = breakdowns::find(&members, &membership, &absences.outages);
+        let behind_outages = breakdowns::behind_outages(&breakdowns, &absences.outages);
+        let election_timeout =
+            logs().filter_map(|log| log.interval(settings::ELECTION_TIMEOUT)).min().unwrap_or(SECOND);
+        let roll = Roll {
+            members: &members,
+            membership: &membership,
+            outages: &absences.outages,
+            breakdowns: &breakdowns,
+            behind_outages: &behind_outages,
+            election_timeout,
+        };
         Self {
             id,
             member_names: member_names(&members),
             requests: requests.into(),
-            terms: leadership::terms(logs(), span.end),
-            absences: Absences::find(store, &members, &membership),
-            election_timeout: logs().filter_map(|log| log.interval(settings::ELECTION_TIMEOUT)).min().unwrap_or(SECOND),
+            quorum_losses: roll.quorum_losses(),
+            terms,
+            handovers,
+            absences,
+            breakdowns,
+            behind_outages,
+            election_timeout,
             span,
             full_span: members.iter().map(|member| member.full_span).fold(span, Span::hull),
             membership,
@@ -76,6 +109,11 @@ impl Cluster {
     pub fn member_called(&self, name: &str) -> Option<MemberId> {
         let by_name = self.member_names.entries().find(|(_, own)| *own == name || printable(own) == name);
         by_name.map(|(member, _)| member).or_else(|| self.membership.party(EtcdId::parse(name)?).member())
+    }
+
+    /// The position in [`Self::breakdowns`] of the one that kept this member away, if one did.
+    pub fn breakdown_behind(&self, outage: &Outage) -> Option<usize> {
+        self.behind_outages.get(&outage.record).copied()
     }
 
     /// Who had last been elected at that time.

@@ -227,7 +227,7 @@ fn join_leftovers(store: &Store, runs: &[Run], groups: &mut Groups) {
         let events = runs.iter().flat_map(|run| &run.records).filter_map(|&id| store.event(&store.records[id]));
         let voters = events.filter_map(|row| match &row.event {
             Event::Voters(voters) => Some(voters.len()),
-            Event::Peer { .. } => Some(2),
+            Event::Peer { .. } | Event::ProbeFailed { .. } => Some(2),
             _ => None,
         });
         let (is_alone, span) = (voters.max() == Some(1), groups.groups[*only].span);

@@ -5,6 +5,8 @@ use crate::base::ids::RecordId;
 use crate::base::span::Span;
 use crate::base::time::{Instant, SECOND};
 use crate::sources::etcd::event::{Event, SnapshotJob};
+use crate::sources::etcd::reason::Reason;
+use crate::sources::etcd::trouble::Trouble;
 
 /// One compaction, defragmentation or snapshot.
 #[derive(Clone, Copy)]
@@ -54,6 +56,9 @@ impl Jobs {
                     jobs.defrags.extend(took.map(|took| time - took).or(announced).map(since));
                 }
                 Event::SnapshotStarted(kind) => begun.snapshots[kind as usize] = Some(time),
+                Event::Trouble(Trouble { reason: Reason::SnapshotNotSent, .. }) => {
+                    begun.snapshots[SnapshotJob::SendToPeer as usize] = None
+                }
                 Event::SnapshotFinished(kind) => {
                     jobs.snapshots.extend(begun.snapshots[kind as usize].take().map(|start| (kind, since(start))));
                 }

@@ -6,10 +6,13 @@ use super::member_log::{LoggedEvent, MemberLog, START_UP_GRACE};
 use super::runs::PREAMBLE;
 use crate::base::ids::{EtcdId, RecordId};
 use crate::base::span::Span;
-use crate::base::time::{Instant, MILLISECOND, MINUTE, SECOND};
+use crate::base::time::{Duration, Instant, MILLISECOND, MINUTE, SECOND};
 use crate::sources::etcd::event::Event;
 use crate::sources::etcd::settings;
 use crate::store::tables::Store;
+
+/// A member without a leader says so more often than this. If it stops, the line that ended it is missing.
+const LONGEST_SILENCE: Duration = Duration::minutes(2);
 
 /// A term in which a member really led.
 #[derive(Clone, Copy)]
@@ -99,8 +102,16 @@ pub fn leaderless(store: &Store, log: &MemberLog) -> Vec<Leaderless> {
             Event::LeaderLost { leader } => {
                 open = open.map(|it| Leaderless { lost: it.lost.or(Some(leader)), ..it }).or(from_now(Some(leader)));
             }
-            Event::Campaign | Event::QuorumLost if started.is_none_or(|start| time - start > START_UP_GRACE) => {
-                open = open.or(from_now(None));
+            Event::Campaign | Event::QuorumLost | Event::Canvassed(_) | Event::NoLeader
+                if started.is_none_or(|start| time - start > START_UP_GRACE) =>
+            {
+                if open.is_some_and(|it| time - last_campaign.max(it.span.start) > LONGEST_SILENCE) {
+                    close(&mut open, last_campaign);
+                }
+                // A member that is shutting down has let go of its leader.
+                if open.is_some() || !log.is_in_transition(time) {
+                    open = open.or(from_now(None));
+                }
                 last_campaign = time;
             }
             Event::LeaderKnown { replaces, .. } => {
@@ -113,7 +124,7 @@ pub fn leaderless(store: &Store, log: &MemberLog) -> Vec<Leaderless> {
                 close(&mut open, time);
                 started = None;
             }
-            Event::Stopping | Event::Crashed => close(&mut open, time),
+            Event::Stopping | Event::Closing | Event::Crashed(_) => close(&mut open, time),
             Event::Started(_) => {
                 let earlier = log.records_in(store, Span::new(Instant::MIN, time - PREAMBLE - MILLISECOND));
                 close(&mut open, earlier.last().map_or(time, |&last| store.records[last].time));
@@ -122,7 +133,7 @@ pub fn leaderless(store: &Store, log: &MemberLog) -> Vec<Leaderless> {
             _ => {}
         }
     }
-    // A member without a leader keeps campaigning, so if it stopped, the line that ended this is missing.
+
     close(&mut open, last_campaign);
     found
 }

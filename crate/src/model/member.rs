@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use super::jobs::Jobs;
 use super::leadership::Leaderless;
+use super::lives::Life;
 use super::member_log::{LoggedEvent, MemberLog};
 use super::request::Request;
 use super::runs::Run;
 use super::stalls::Stall;
 use super::subjects::Subjects;
 use super::tally::Tally;
-use super::{leadership, requests, stalls};
+use super::{leadership, lives, requests, stalls};
 use crate::base::id_vec::IdRange;
 use crate::base::ids::{MemberId, RecordId, RequestId, RowId};
 use crate::base::span::Span;
@@ -50,6 +51,8 @@ pub struct Member {
     pub leaderless: Vec<Leaderless>,
     /// Its maintenance.
     pub jobs: Jobs,
+    /// Its processes, in order. There is at least one.
+    pub lives: Vec<Life>,
 }
 
 /// A member as modelled by itself. Its requests' ids count from 0 until it is [placed](Self::place_in) in its cluster.
@@ -76,6 +79,7 @@ impl LoneMember {
             requests: IdRange::at(0..requests.len()),
             quick_failures: quick_failures(store, &log, &requests),
             leaderless: leadership::leaderless(store, &log),
+            lives: lives::find(store, &log),
             stalls,
             jobs,
             log,
@@ -112,6 +116,11 @@ impl Member {
         let stalls = self.stalls_in(span);
         let ends = stalls.first().zip(stalls.last());
         ends.map_or(IdRange::default(), |(first, last)| IdRange { start: first.requests.start, end: last.requests.end })
+    }
+
+    /// The process that was running at this time, or had run last.
+    pub fn life_at(&self, instant: Instant) -> Option<&Life> {
+        self.lives[..self.lives.partition_point(|life| life.span.start <= instant)].last()
     }
 
     /// The stall that one of its requests is in.

@@ -12,11 +12,14 @@ use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
 use crate::sources::etcd::event::{DatabaseSize, Event};
+use crate::sources::etcd::reason::Reason;
 use crate::sources::etcd::settings;
+use crate::sources::etcd::trouble::Trouble;
 use crate::store::rows::{ByKind, Kind, Record};
 use crate::store::tables::Store;
+use crate::syntax::digits::leading_number;
 use crate::syntax::duration;
-use crate::syntax::entry::Level;
+use crate::syntax::entry::{Encoding, Level};
 
 /// etcd's default for `--warning-apply-duration`, and the fixed threshold of traces.
 pub const USUAL_THRESHOLD: Duration = Duration::millis(100);
@@ -74,6 +77,8 @@ pub struct MemberLog {
     threshold: Option<Duration>,
     /// What it can show.
     pub traits: LogTraits,
+    /// Its errors that are not in the catalogue, by the symbol of their template.
+    pub strange_errors: BTreeMap<u32, Vec<RecordId>>,
 }
 
 impl MemberLog {
@@ -90,10 +95,23 @@ impl MemberLog {
         runs.iter().for_each(|run| counter.source(run.source).is_interleaved |= run.is_interleaved);
         let Merged { records, duplicates } = duplicates::merge(store, runs);
         duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records[id]));
-        let Contents { events, counts, traits } = contents(store, &records, &mut counter);
+        let Contents { events, counts, traits, strange_errors } = contents(store, &records, &mut counter);
         let (settings, coverage) = (latest_settings(&events, &starts), Coverage::new(store, &records, stretches));
-        let log =
-            Self { id, name, label, sources, settings, records, events, starts, coverage, counts, threshold, traits };
+        let log = Self {
+            id,
+            name,
+            label,
+            sources,
+            settings,
+            records,
+            events,
+            starts,
+            coverage,
+            counts,
+            threshold,
+            traits,
+            strange_errors,
+        };
         (log, counter.finish())
     }
 
@@ -107,10 +125,10 @@ impl MemberLog {
         self.setting(settings::VERSION)
     }
 
-    /// The first two numbers of its version.
+    /// Its version, as numbers.
     pub fn release(&self) -> Option<Release> {
-        let mut parts = self.version()?.split('.').map(str::parse);
-        Some(Release { major: parts.next()?.ok()?, minor: parts.next()?.ok()? })
+        let mut parts = self.version()?.split('.').map(|part| leading_number(part).map(|(number, _)| number));
+        Some(Release(parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0)))
     }
 
     /// A setting that is a duration.
@@ -160,8 +178,16 @@ impl MemberLog {
         let start = self.last_start_before(instant).filter(|&start| instant - start < START_UP_GRACE);
         let recent = self.events_in(Span::new(start.unwrap_or(instant - START_UP_GRACE), instant));
         let mut latest_first = recent.iter().rev().take(MOST_EVENTS).map(|logged| &logged.event);
-        match latest_first.find(|event| matches!(event, Event::Ready | Event::Stopping)) {
-            Some(event) => *event == Event::Stopping,
+        match latest_first.find(|event| {
+            matches!(
+                event,
+                Event::Ready
+                    | Event::Stopping
+                    | Event::Closing
+                    | Event::Trouble(Trouble { reason: Reason::Removed, .. })
+            )
+        }) {
+            Some(event) => *event != Event::Ready,
             None => start.is_some() && recent.len() < MOST_EVENTS,
         }
     }
@@ -170,14 +196,9 @@ impl MemberLog {
 /// Members of a new or restarted cluster come up within this time of each other.
 pub const START_UP_GRACE: Duration = Duration::minutes(1);
 
-/// A minor release of etcd.
+/// A release of etcd: `Release(3, 5, 16)` is 3.5.16.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Release {
-    /// The 3 of 3.5.
-    pub major: u64,
-    /// The 5 of 3.5.
-    pub minor: u64,
-}
+pub struct Release(pub u64, pub u64, pub u64);
 
 fn starts(runs: &[Run]) -> Vec<Instant> {
     let mut starts: Vec<Instant> = runs.iter().filter(|run| run.is_start).map(|run| run.span.start).collect();
@@ -191,6 +212,7 @@ struct Contents {
     events: Vec<LoggedEvent>,
     counts: ByKind<usize>,
     traits: LogTraits,
+    strange_errors: BTreeMap<u32, Vec<RecordId>>,
 }
 
 fn contents(store: &Store, records: &[RecordId], counter: &mut Counter) -> Contents {
@@ -205,6 +227,14 @@ fn contents(store: &Store, records: &[RecordId], counter: &mut Counter) -> Conte
         traits.is_coarse |= record.has(Record::WHOLE_SECOND) && record.kind.has_call();
         traits.is_sampled |= counter.count(store, record) && record.kind.has_call();
         match store.event(record).map(|row| &row.event) {
+            // gRPC's errors are about clients that went away.
+            None if record.kind == Kind::Plain
+                && record.level >= Level::Error
+                && record.encoding != Encoding::Grpc
+                && !record.has(Record::UNSURE) =>
+            {
+                found.strange_errors.entry(record.detail).or_default().push(id);
+            }
             None | Some(Event::Noted) => {}
             Some(Event::LateHeartbeat { .. })
                 if record.time - std::mem::replace(&mut last_heartbeat, record.time) < ONE_HEARTBEAT => {}

@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lives::Life;
 use super::member::Member;
+use super::member_log::LoggedEvent;
 use crate::base::id_vec::IdVec;
-use crate::base::ids::{EtcdId, MemberId, Party};
-use crate::sources::etcd::event::Event;
+use crate::base::ids::{EtcdId, MemberId, Party, RecordId};
+use crate::base::time::{Instant, SECOND};
+use crate::sources::etcd::event::{Event, MemberChange};
+use crate::sources::etcd::trouble::{Contact, Trouble};
 
 /// The latest membership that the logs show.
 pub struct Membership {
@@ -16,6 +20,62 @@ pub struct Membership {
     /// The members whose log was given and names them.
     by_id: BTreeMap<EtcdId, MemberId>,
     logs: usize,
+    /// In order of time, each once.
+    pub changes: Vec<Change>,
+}
+
+/// One change that was made while the logs ran. What a process replays as it starts is none.
+#[derive(Clone, Copy)]
+pub struct Change {
+    /// When the first member applied it.
+    pub time: Instant,
+    /// Whom it is about.
+    pub member: EtcdId,
+    /// What became of that member.
+    pub change: MemberChange,
+    /// The first line that shows it.
+    pub record: RecordId,
+}
+
+fn changes(members: &IdVec<MemberId, Member>) -> Vec<Change> {
+    let mut found: Vec<Change> = Vec::new();
+    for Member { log, lives, .. } in members.iter() {
+        let (mut is_replaying, mut voters, mut added) = (false, None::<&[EtcdId]>, BTreeSet::new());
+        for &LoggedEvent { time, record, ref event } in &log.events {
+            match *event {
+                Event::Started(_) => is_replaying = true,
+                Event::Ready => is_replaying = false,
+                Event::Membership { member, change } if !is_replaying || is_long_after_start(lives, time) => {
+                    found.push(Change { time, member, change, record });
+                    added.insert(member);
+                }
+                Event::Voters(ref now) => {
+                    // Raft lists a new voter before etcd logs that it was added, so one that was added earlier was a learner.
+                    let promoted = now.iter().filter(|id| {
+                        !is_replaying && added.contains(*id) && voters.is_some_and(|before| !before.contains(id))
+                    });
+                    found.extend(promoted.map(|&member| Change {
+                        time,
+                        member,
+                        change: MemberChange::Promoted,
+                        record,
+                    }));
+                    voters = Some(now);
+                }
+                _ => {}
+            }
+        }
+    }
+    found.sort_by_key(|it| (it.time, it.member, it.record));
+    let mut seen = BTreeSet::new();
+    found.retain(|it| seen.insert((it.member, it.change)));
+    found
+}
+
+/// An excerpt can lack the line that says that a process is ready.
+fn is_long_after_start(lives: &[Life], time: Instant) -> bool {
+    let life = lives[..lives.partition_point(|life| life.span.start <= time)].last();
+    life.and_then(|life| life.joined).is_some_and(|joined| time - joined > 10 * SECOND)
 }
 
 impl Membership {
@@ -23,21 +83,31 @@ impl Membership {
     pub fn find(members: &IdVec<MemberId, Member>) -> Self {
         let by_id: BTreeMap<_, _> = members.entries().filter_map(|(member, it)| Some((it.log.id?, member))).collect();
         let (mut latest_list, mut is_replayed) = (None, false);
+        let (mut canvassed, mut removed) = (BTreeSet::new(), BTreeSet::new());
         let mut mentioned: BTreeSet<EtcdId> = by_id.keys().copied().collect();
         for (log, logged) in members.iter().flat_map(|it| it.log.events.iter().map(move |logged| (&it.log, logged))) {
             match &logged.event {
                 Event::Voters(voters) if !voters.is_empty() => {
                     latest_list = latest_list.max(Some((logged.time, voters.len(), voters)));
                 }
-                Event::Membership { member, is_added: true } => {
+                Event::Membership { member, change: MemberChange::Removed } => {
+                    mentioned.remove(member);
+                    removed.insert(*member);
+                }
+                Event::Canvassed(voter) => {
+                    // A candidate asks every voter, so one that is asked again closes the list.
+                    is_replayed |= !canvassed.insert((log.id, *voter));
+                    mentioned.insert(*voter);
+                }
+                Event::Membership { member, .. } => {
                     // A process that starts replays the whole membership.
                     is_replayed |= !log.starts.is_empty();
                     mentioned.insert(*member);
                 }
-                Event::Membership { member, is_added: false } => {
-                    mentioned.remove(member);
-                }
+
                 Event::Peer { peer: id, .. }
+                | Event::ProbeFailed { peer: id, .. }
+                | Event::Trouble(Trouble { contact: Contact::Dialling(Some(id)), .. })
                 | Event::ClockDrift { peer: id, .. }
                 | Event::VoteIgnored { from: id }
                 | Event::LeaderKnown { leader: id, .. } => {
@@ -46,8 +116,9 @@ impl Membership {
                 _ => {}
             }
         }
-        let voters = latest_list.map_or(mentioned, |(_, _, voters)| voters.iter().copied().collect());
-        Self { voters, is_whole: latest_list.is_some() || is_replayed, by_id, logs: members.count() }
+        let voters = &latest_list.map_or(mentioned, |(_, _, voters)| voters.iter().copied().collect()) - &removed;
+        let logs = members.iter().filter(|it| it.log.id.is_none_or(|id| !removed.contains(&id))).count();
+        Self { voters, is_whole: latest_list.is_some() || is_replayed, by_id, logs, changes: changes(members) }
     }
 
     /// The least number of members that the logs show.
@@ -63,6 +134,22 @@ impl Membership {
     /// How many members are known to have no log here.
     pub fn missing_logs(&self) -> usize {
         self.size().saturating_sub(self.logs)
+    }
+
+    /// When this member was removed, if the logs show that.
+    pub fn removal_of(&self, party: Party) -> Option<Instant> {
+        self.changes
+            .iter()
+            .find(|it| it.change == MemberChange::Removed && self.party(it.member) == party)
+            .map(|it| it.time)
+    }
+
+    /// When this member was added, if the logs show that.
+    pub fn addition_of(&self, party: Party) -> Option<Instant> {
+        self.changes
+            .iter()
+            .find(|it| it.change < MemberChange::Promoted && self.party(it.member) == party)
+            .map(|it| it.time)
     }
 
     /// The member with this id.

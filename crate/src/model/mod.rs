@@ -1,5 +1,6 @@
 //! Who and when: clusters, members, coverage, membership, leadership, requests, stalls and jobs. Never knows causes.
 
+pub mod breakdowns;
 pub mod build;
 pub mod cluster;
 pub mod cluster_names;
@@ -7,17 +8,22 @@ pub mod coverage;
 pub mod duplicates;
 pub mod effort;
 pub mod foundings;
+pub mod handovers;
 pub mod identity;
 pub mod jobs;
 pub mod join;
 pub mod join_rounds;
 pub mod leadership;
+pub mod lives;
 pub mod member;
 pub mod member_log;
 pub mod membership;
 pub mod naming;
+pub mod operations;
 pub mod outages;
+pub mod peer_losses;
 pub mod places;
+pub mod quorum;
 pub mod request;
 pub mod requests;
 pub mod runs;

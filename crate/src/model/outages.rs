@@ -1,112 +1,178 @@
-//! When a member was not running, from its own log and from its peers' lost connections.
+//! When a member was not serving, from its own lives and from its peers' lost connections.
 
 use std::collections::BTreeMap;
 
+use super::handovers::Handover;
+use super::leadership::Term;
+use super::lives::LifeEnd;
 use super::member::Member;
-use super::member_log::{LoggedEvent, MemberLog, START_UP_GRACE};
+use super::member_log::{LoggedEvent, START_UP_GRACE};
 use super::membership::Membership;
-use super::runs::PREAMBLE;
+use super::peer_losses;
+use super::peer_losses::{NOTICE, PeerLoss};
 use crate::base::id_vec::IdVec;
-use crate::base::ids::{EtcdId, MemberId, Party, RecordId};
+use crate::base::ids::{MemberId, Party, RecordId};
 use crate::base::span::Span;
-use crate::base::time::{Duration, SECOND};
+use crate::base::time::{Duration, Instant, SECOND};
 use crate::sources::etcd::event::{Event, PeerState};
+use crate::sources::etcd::reason::{Reason, ReasonKind};
 use crate::store::tables::Store;
 
-/// Peers notice a stop or a return within their 5 s read timeout, and clocks differ a little.
-const NOTICE: Duration = Duration::seconds(6);
+/// A minute, less the 5 s between the prober's lines: a member that is away this long as the logs end has not returned.
+pub const STILL_AWAY: Duration = Duration::seconds(55);
+/// A peer that is back within this time may just have been restarted on purpose.
+pub const RESTART_TIME: Duration = Duration::minutes(10);
+/// A failing probe restarts its container after some minutes, and the kubelet waits at most five between starts.
+const SHORT_LIFE: Duration = Duration::minutes(5);
+/// So many short lives in a row are a loop.
+const LOOP_LIVES: usize = 3;
 
-/// How a member's absence is known.
+/// How a member's absence began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Departure {
     /// It was told to stop, and shut down in order.
     Planned,
+    /// No log has its stop, but it handed over its leadership just before, as a leader does that is told to stop.
+    HandedOver,
     /// It logged a panic or a fatal error.
     Crash,
+    /// Its log begins with a start that failed.
+    FailedStart,
     /// Its log jumps to a new start.
     SuddenRestart,
-    /// Its peers' connections to it were closed or refused.
+    /// Its log stops, and its peers' connections to it were closed or refused.
+    Vanished,
+    /// Its peers' connections to it were closed or refused, and no log of its own covers that time.
     ConnectionsClosed,
 }
 
-/// A time in which a member was not running.
+/// How an absence ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sequel {
+    /// It served again.
+    Returned,
+    /// It was taken out of the cluster.
+    Removed,
+    /// The logs end too soon to tell.
+    Open,
+    /// It is still away when its peers' logs end, a minute or more later.
+    StillAway,
+}
+
+/// A time in which a member was not serving.
 pub struct Outage {
     /// Who was away.
     pub party: Party,
     /// From its stop until it was back, as far as any log shows.
     pub span: Span,
-    /// How that is known.
+    /// How it began.
     pub departure: Departure,
+    /// How it ended.
+    pub sequel: Sequel,
     /// The line that shows it.
     pub record: RecordId,
     /// What its peers saw.
     pub losses: Vec<PeerLoss>,
+    /// The most telling reason that its crash or its failed starts gave, with that line.
+    pub failure: Option<(Reason, RecordId)>,
+    /// How often it was started meanwhile, and failed.
+    pub failed_starts: u32,
+    /// It is one of many restarts of this member alone, each after a short life.
+    pub is_in_loop: bool,
 }
 
-/// One member's loss of one peer.
-#[derive(Clone, Copy)]
-pub struct PeerLoss {
-    /// The member that logged it.
-    pub witness: MemberId,
-    /// The member that it could not reach.
-    pub peer: Party,
-    /// From the first report to the last, or to the peer's return.
-    pub span: Span,
-    /// The first report.
-    pub record: RecordId,
-    /// The connection was closed or refused, rather than timing out.
-    is_closed: bool,
+impl Outage {
+    fn begin(party: Party, time: Instant, departure: Departure, record: RecordId) -> Self {
+        Self {
+            party,
+            span: Span::at(time),
+            departure,
+            sequel: Sequel::Open,
+            record,
+            losses: Vec::new(),
+            failure: None,
+            failed_starts: 0,
+            is_in_loop: false,
+        }
+    }
+
+    /// Whether it is a stop that an operator would make, with nothing gone wrong as far as the logs show.
+    pub fn is_routine(&self) -> bool {
+        let may_be_planned = match self.departure {
+            Departure::Planned | Departure::HandedOver => true,
+            Departure::ConnectionsClosed => self.span.length() <= RESTART_TIME,
+            Departure::Crash | Departure::FailedStart | Departure::SuddenRestart | Departure::Vanished => false,
+        };
+        may_be_planned && self.sequel != Sequel::StillAway && self.failure.is_none() && !self.is_in_loop
+    }
 }
 
 /// Each list is in order of time.
 #[derive(Default)]
 pub struct Absences {
-    /// Members that were not running.
+    /// Members that were not serving.
     pub outages: Vec<Outage>,
     /// Peers that were lost although no outage explains it.
     pub unexplained: Vec<PeerLoss>,
 }
 
+/// What absences are worked out from.
+#[derive(Clone, Copy)]
+pub struct Witnesses<'a> {
+    /// Those whose log was given.
+    pub members: &'a IdVec<MemberId, Member>,
+    /// Who was added and removed.
+    pub membership: &'a Membership,
+    /// Who led.
+    pub terms: &'a [Term],
+    /// Which changes of leader were on purpose.
+    pub handovers: &'a [Handover],
+}
+
 impl Absences {
     /// Holds each member's own stops against what its peers saw.
-    pub fn find(store: &Store, members: &IdVec<MemberId, Member>, membership: &Membership) -> Self {
+    pub fn find(store: &Store, witnesses: Witnesses) -> Self {
+        let Witnesses { members, membership, .. } = witnesses;
         let mut losses: BTreeMap<Party, Vec<PeerLoss>> =
             members.ids().map(|id| (Party::Member(id), Vec::new())).collect();
-        for loss in members.entries().flat_map(|(id, member)| losses_seen_by(id, &member.log, membership)) {
+        for loss in members.entries().flat_map(|(id, member)| peer_losses::seen_by(id, &member.log, membership)) {
             losses.entry(loss.peer).or_default().push(loss);
         }
         let mut found = Self::default();
         for (party, mut losses) in losses {
             losses.sort_by_key(|loss| loss.span);
-            let member = party.member().map(|id| &members[id]);
-            let own = member.map(|member| restarts(store, party, &member.log)).unwrap_or_default();
-            found.account_for(member, own, losses);
+            let own = party.member().map(|id| between_lives(store, party, &members[id])).unwrap_or_default();
+            found.account_for(witnesses, own, losses);
         }
         found.outages.sort_by_key(|outage| outage.span);
         found.unexplained.sort_by_key(|loss| loss.span);
+        found.outages.iter_mut().for_each(|outage| witnesses.settle_sequel(outage));
+        mark_loops(&mut found.outages);
         found
     }
 
     /// `own` and `losses` are about one member, whose log may be missing.
-    fn account_for(&mut self, member: Option<&Member>, mut own: Vec<Outage>, losses: Vec<PeerLoss>) {
+    fn account_for(&mut self, witnesses: Witnesses, mut own: Vec<Outage>, losses: Vec<PeerLoss>) {
         let mut inferred: Vec<Outage> = Vec::new();
         for loss in losses {
             let near = loss.span.widened(NOTICE);
-            let first_near = own.partition_point(|outage| outage.span.end < near.start);
-            let explains = |outage: &&mut Outage| outage.span.touches(near);
-            if let Some(outage) = own.get_mut(first_near).filter(explains).or(inferred.last_mut().filter(explains)) {
+            let first_near =
+                own.partition_point(|outage| outage.sequel == Sequel::Returned && outage.span.end < near.start);
+            let explains = |outage: &&mut Outage| {
+                outage.span.start <= near.end && (outage.sequel != Sequel::Returned || near.start <= outage.span.end)
+            };
+            let follows_on = |outage: &&mut Outage| outage.span.touches(near);
+            if let Some(outage) = own.get_mut(first_near).filter(explains).or(inferred.last_mut().filter(follows_on)) {
                 outage.span = outage.span.hull(loss.span);
                 outage.losses.push(loss);
-            } else if member.is_some_and(|member| was_joining(member, loss.span)) {
+            } else if witnesses.was_joining(&loss) {
                 continue;
-            } else if loss.is_closed && !member.is_some_and(|member| ran_through(member, loss.span)) {
-                let PeerLoss { peer: party, span, record, .. } = loss;
+            } else if let Some(departure) = witnesses.departure_behind(&loss) {
+                let start = witnesses.handover_by(&loss).map_or(loss.span.start, |handover| handover.time);
                 inferred.push(Outage {
-                    party,
-                    span,
-                    departure: Departure::ConnectionsClosed,
-                    record,
+                    span: loss.span.hull(Span::at(start)),
                     losses: vec![loss],
+                    ..Outage::begin(loss.peer, loss.span.start, departure, loss.record)
                 });
             } else {
                 self.unexplained.push(loss);
@@ -116,87 +182,138 @@ impl Absences {
     }
 }
 
-/// Its log begins with a start that falls in the span, and the wait for it was no longer than a start-up takes.
-fn was_joining(member: &Member, span: Span) -> bool {
-    let first_start = member.log.starts.first().filter(|&&start| start <= member.full_span.start);
-    first_start.is_some_and(|&start| span.widened(NOTICE).contains(start)) && span.length() < START_UP_GRACE
-}
+impl Witnesses<'_> {
+    /// The peer had been added, or the cluster founded, and had not come up yet.
+    fn was_joining(&self, loss: &PeerLoss) -> bool {
+        let first_life = loss.peer.member().map(|id| &self.members[id].lives[0]);
+        let is_founding = first_life.is_some_and(|life| {
+            life.is_founding && loss.span.start < life.span.start + NOTICE && loss.ended_by.is_some()
+        });
+        is_founding
+            || self
+                .membership
+                .addition_of(loss.peer)
+                .is_some_and(|added| (loss.span.start - added).abs() < 2 * NOTICE && !self.was_up_before(loss))
+    }
 
-fn ran_through(member: &Member, span: Span) -> bool {
-    member.span.start < span.start && member.span.end > span.start + SECOND
-}
+    fn was_up_before(&self, loss: &PeerLoss) -> bool {
+        let is_connection = |it: &LoggedEvent| matches!(it.event, Event::Peer { peer, state: PeerState::Active } if self.membership.party(peer) == loss.peer);
+        self.members[loss.witness]
+            .log
+            .events_in(Span::new(loss.span.start - 2 * NOTICE, loss.span.start))
+            .iter()
+            .any(is_connection)
+    }
 
-fn losses_seen_by(witness: MemberId, log: &MemberLog, membership: &Membership) -> Vec<PeerLoss> {
-    let (mut open, mut done): (BTreeMap<EtcdId, PeerLoss>, Vec<_>) = Default::default();
-    for &LoggedEvent { time, record, ref event } in &log.events {
-        match *event {
-            Event::Peer { peer, state: PeerState::Active } => {
-                done.extend(
-                    open.remove(&peer).map(|loss| (peer, PeerLoss { span: Span::new(loss.span.start, time), ..loss })),
-                );
+    /// `None` if the peer was running, or may have been.
+    fn departure_behind(&self, loss: &PeerLoss) -> Option<Departure> {
+        let time = loss.span.start;
+        let life = loss.peer.member().and_then(|id| self.members[id].life_at(time));
+        let is_followed_by_a_start = || {
+            let first = loss.peer.member().map(|id| &self.members[id].lives[0]);
+            first.is_some_and(|life| life.start.is_some() && loss.span.widened(NOTICE).contains(life.span.start))
+        };
+        if life.is_some_and(|life| life.span.end > time + SECOND) || !(loss.is_closed || is_followed_by_a_start()) {
+            return None;
+        }
+        Some(match life {
+            _ if self.handover_by(loss).is_some() => Departure::HandedOver,
+            Some(_) => Departure::Vanished,
+            None => Departure::ConnectionsClosed,
+        })
+    }
+
+    /// The handover that the lost peer had just made.
+    fn handover_by(&self, loss: &PeerLoss) -> Option<&Handover> {
+        let time = loss.span.start;
+        let handovers = Span::new(time - 2 * NOTICE, time + SECOND).among(self.handovers, |it| Span::at(it.time));
+        // Where nobody is known to have led before, the one that leaves right after a handover is the one that did.
+        let led_before = |handover: &Handover| {
+            let earlier = &self.terms[..self.terms.partition_point(|term| term.span.start < handover.time - SECOND)];
+            earlier.last().is_none_or(|term| self.membership.party(term.leader) == loss.peer)
+        };
+        handovers.iter().rfind(|handover| led_before(handover))
+    }
+
+    fn settle_sequel(&self, outage: &mut Outage) {
+        let member = outage.party.member().map(|id| &self.members[id]);
+        let last_life =
+            member.and_then(|member| member.lives.last()).filter(|life| life.span.start > outage.span.start);
+        let latest_loss = outage.losses.iter().max_by_key(|loss| loss.span.end);
+        let is_running = last_life.is_some_and(|life| life.end == LifeEnd::LogEnds);
+        let is_reached = outage.losses.iter().any(|loss| {
+            loss.ended_by.is_some() && latest_loss.is_some_and(|latest| latest.span.end - loss.span.end < NOTICE)
+        });
+        if outage.sequel == Sequel::Returned
+            || (is_reached && (last_life.is_none() || is_running))
+            || last_life.is_some_and(|life| life.joined.is_some())
+        {
+            outage.sequel = Sequel::Returned;
+        } else if let Some(removal) = self.membership.removal_of(outage.party) {
+            (outage.sequel, outage.span) = (Sequel::Removed, Span::new(outage.span.start, removal));
+        } else {
+            // A peer that is running reports the absence every 5 s, so the end of its reports is the end of what it knows.
+            let is_starting = is_running && last_life.is_some_and(|life| life.span.length() < STILL_AWAY);
+            let others =
+                self.members.entries().filter(|(id, _)| Party::Member(*id) != outage.party).map(|(_, it)| it.span.end);
+            let known_until = if member.is_some() && outage.losses.is_empty() { others.max() } else { None }
+                .unwrap_or(outage.span.end);
+            let is_long =
+                known_until - outage.span.start >= STILL_AWAY || outage.losses.iter().any(|loss| loss.predates_log);
+            if is_long && !is_starting {
+                (outage.sequel, outage.span.end) = (Sequel::StillAway, known_until.max(outage.span.end));
             }
-            // Taking a member out of the cluster closes its connections on purpose.
-            Event::Membership { member: peer, is_added: false } => {
-                done.extend(open.remove_entry(&peer).filter(|(_, loss)| loss.span.length() > NOTICE));
-            }
-            Event::Peer { peer, state: state @ (PeerState::Gone | PeerState::Silent) }
-                if open.contains_key(&peer) || !log.is_in_transition(time) =>
-            {
-                let first =
-                    PeerLoss { witness, peer: membership.party(peer), span: Span::at(time), record, is_closed: false };
-                let loss = open.entry(peer).or_insert(first);
-                loss.span.end = time;
-                // A broken link also ends in resets, when it heals. Only the first reports tell.
-                loss.is_closed |= state == PeerState::Gone && loss.span.length() < SECOND;
-            }
-            Event::Stopping | Event::Started(_) => done.extend(std::mem::take(&mut open)),
-            _ => {}
         }
     }
-    let losses = done.into_iter().chain(open);
-    losses.filter(|&(peer, loss)| !is_start_up_wait(log, peer, loss.span)).map(|(_, loss)| loss).collect()
 }
 
-/// A member can be ready, with a quorum, while the last of its peers is still starting.
-fn is_start_up_wait(log: &MemberLog, peer: EtcdId, span: Span) -> bool {
-    let connected = Event::Peer { peer, state: PeerState::Active };
-    log.last_start_before(span.start).is_some_and(|start| {
-        span.end - start < START_UP_GRACE
-            && !log.events_in(Span::new(start, span.start)).iter().any(|it| it.event == connected)
-    })
-}
-
-/// Stops and restarts that the member's own log shows.
-fn restarts(store: &Store, party: Party, log: &MemberLog) -> Vec<Outage> {
+/// The gaps that the member's own log shows.
+fn between_lives(store: &Store, party: Party, member: &Member) -> Vec<Outage> {
     /// A log that was filtered with grep has starts, but not this many of the lines that follow one.
     const START_UP_LINES: usize = 5;
-    let mut outages: Vec<Outage> = Vec::new();
-    let (mut open, mut has_started): (Option<Outage>, bool) = (None, false);
-    for &LoggedEvent { time, record, ref event } in &log.events {
-        let begin = |departure| Some(Outage { party, span: Span::at(time), departure, record, losses: Vec::new() });
-        match (event, &mut open) {
-            (Event::Stopping, None) => (open, has_started) = (begin(Departure::Planned), false),
-            (Event::Crashed, None) => (open, has_started) = (begin(Departure::Crash), false),
-            (Event::Crashed, Some(outage)) => {
-                (outage.departure, outage.record, outage.span.end) = (Departure::Crash, record, time)
+    let (mut outages, mut open) = (Vec::new(), None::<Outage>);
+    for (position, life) in member.lives.iter().enumerate() {
+        if let Some(joined) = life.joined {
+            outages.extend(open.take().map(|it| Outage {
+                span: Span::new(it.span.start, joined),
+                sequel: Sequel::Returned,
+                ..it
+            }));
+        }
+        let begin = |departure| Some(Outage::begin(party, life.span.end, departure, life.end_record));
+        open = open.or_else(|| match (life.end, member.lives.get(position + 1)) {
+            (LifeEnd::Stopped, _) => begin(Departure::Planned),
+            (LifeEnd::Failed(_), _) => {
+                begin(if life.joined.is_some() { Departure::Crash } else { Departure::FailedStart })
             }
-            (Event::Started(_), None) => {
-                let ran_before = log
-                    .starts
-                    .first()
-                    .is_some_and(|&first| first > log.coverage.full_span.start || time > first + PREAMBLE);
-                if ran_before && log.records_in(store, Span::new(time, time + START_UP_GRACE)).len() > START_UP_LINES {
-                    (open, has_started) = (begin(Departure::SuddenRestart), true);
-                }
+            (LifeEnd::Unlogged, Some(next)) => {
+                let lines =
+                    member.log.records_in(store, Span::new(next.span.start, next.span.start + START_UP_GRACE)).len();
+                let restart = Outage::begin(party, next.span.start, Departure::SuddenRestart, next.start?);
+                (lines > START_UP_LINES || next.end != LifeEnd::LogEnds && next.end != LifeEnd::Unlogged)
+                    .then_some(restart)
             }
-            (Event::Started(_), Some(outage)) => (outage.span.end, has_started) = (time, true),
-            (Event::Ready, Some(outage)) if has_started => {
-                outage.span.end = time;
-                outages.extend(open.take());
-            }
-            _ => {}
+            _ => None,
+        });
+        let Some(outage) = &mut open else { continue };
+        outage.span.end = outage.span.end.max(life.span.end);
+        if let LifeEnd::Failed(reason) = life.end {
+            outage.failed_starts += u32::from(life.joined.is_none());
+            outage.failure = outage
+                .failure
+                .filter(|(known, _)| known.kind() != ReasonKind::Other)
+                .or(Some((reason, life.end_record)));
         }
     }
     outages.extend(open);
     outages
+}
+
+/// `outages` are in order of time. A rollout restarts each member in turn, and a loop only one.
+fn mark_loops(outages: &mut [Outage]) {
+    let is_same_loop =
+        |before: &Outage, next: &Outage| before.party == next.party && next.span.start - before.span.end < SHORT_LIFE;
+    for run in outages.chunk_by_mut(is_same_loop).filter(|run| run.len() > LOOP_LIVES) {
+        run.iter_mut().for_each(|outage| outage.is_in_loop = true);
+    }
 }

@@ -19,6 +19,7 @@ use crate::input::sink::Ending;
 use crate::model::build::Model;
 use crate::model::member_log::MemberLog;
 use crate::select::groups::{CULPRITS_FIRST, Grouping, Groups, quantile};
+use crate::select::moments::{Told, chronology};
 use crate::select::scope::Scope;
 use crate::select::source_rows::{SourceRow, source_rows};
 use crate::store::tables::Store;
@@ -163,8 +164,21 @@ json!({ "term": term.number, "leader": term.leader.to_string(), "start": term.nu
         "terms": terms.collect::<Vec<_>>(),
         "findings": section.findings().into_iter().map(|it| finding(section, it)).collect::<Vec<_>>(),
         "advice": advice.collect::<Vec<_>>(),
+        "chronology": chronology(scope, selection, usize::MAX).entries.iter().map(|it| moment(scope, it)).collect::<Vec<_>>(),
     });
     ClusterReport { head, incidents: incidents(section) }
+}
+
+fn moment(scope: &Scope, Told { moment, text }: &Told) -> Value {
+    json!({
+        "time": rfc3339(moment.span.start),
+        "kind": moment.milestone.kind(),
+        "member": id_of(scope, moment.party),
+        "text": plain(text),
+        "record": place(scope, moment.record),
+        "count": moment.times,
+        "last": rfc3339(moment.span.end),
+    })
 }
 
 fn incidents(ClusterSection { scope, selection }: &ClusterSection) -> Vec<IncidentReport> {

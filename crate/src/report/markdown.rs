@@ -6,16 +6,18 @@ use super::redact;
 use super::section::ClusterSection;
 use crate::base::units::counted;
 use crate::diagnosis::finding::Finding;
+use crate::select::moments::{Chronology, Told, chronology};
 use crate::select::scope::Scope;
 use crate::sources::etcd::quantity::is_quantity;
 use crate::store::text::TextReader;
 use crate::tables::figures::description;
-use crate::tables::table::{Content, Table};
+use crate::tables::table::{Content, Table, left_out};
 use crate::wording::explanation::Explanation;
 use crate::wording::prose::code;
 
 const FINDINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 5;
+const MOMENTS_SHOWN: usize = 20;
 const LINES_PER_FINDING: usize = 3;
 /// The settings that bear on latency, without their dashes and any `experimental-`. A name that is not listed could
 /// be anything, so it stays out of a ticket.
@@ -79,11 +81,28 @@ fn ticket(section: &ClusterSection, reader: &mut TextReader) -> Vec<String> {
     if !scope.verdict().advice.is_empty() {
         blocks.extend(["### Advice".into(), bullets(scope.advice().into_iter().map(|advice| advice.text))]);
     }
+    blocks.extend(history(section));
     blocks.extend(section.top_tables(ROWS_SHOWN).iter().flat_map(|top| {
         [format!("### {}", top.title), table(top), top.rest.clone().unwrap_or_default(), top.note.clone()]
     }));
     blocks.retain(|block| !block.is_empty());
     blocks
+}
+
+fn history(ClusterSection { scope, selection }: &ClusterSection) -> Vec<String> {
+    let Chronology { entries, earlier } = chronology(scope, selection, MOMENTS_SHOWN);
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let entry = |Told { moment, text }| {
+        format!("{} {text} ({})", scope.clock.seconds(moment.span.start), code(&scope.place(moment.record)))
+    };
+    let rest = if earlier > 0 {
+        format!("{} The JSON report has them all.", left_out(earlier, "earlier event"))
+    } else {
+        String::new()
+    };
+    vec!["### Chronology".into(), bullets(entries.into_iter().map(entry)), rest]
 }
 
 fn finding_blocks(section: &ClusterSection, finding: &Finding, reader: &mut TextReader) -> Vec<String> {

@@ -18,7 +18,7 @@ use crate::sources::etcd::quantity::is_quantity;
 use crate::sources::etcd::request_text::{Token, Tokens};
 use crate::sources::etcd::step::STEPS;
 use crate::sources::etcd::timing::Timing;
-use crate::sources::etcd::{catalogue, latency};
+use crate::sources::etcd::{latency, look_up};
 use crate::store::rows::Record;
 use crate::store::text::TextReader;
 use crate::syntax::entry::Entry;
@@ -171,7 +171,7 @@ impl Rebuilder<'_> {
             latency::read(timer, entry, &mut scratch, &mut timing).ok()?;
         }
         let message = match timer {
-            None => catalogue::harmless_text(entry)?,
+            None => look_up::harmless_text(entry)?,
             Some(Timer::Apply) if !entry.encoding.is_zap() => {
                 let described = ApplyText::split(entry.message).map(|text| {
                     let [request, response] =

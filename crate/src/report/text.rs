@@ -3,6 +3,7 @@
 use super::section::ClusterSection;
 use crate::base::units::counted;
 use crate::diagnosis::finding::Finding;
+use crate::select::moments::{Chronology, Told, chronology};
 use crate::tables::figures::description;
 use crate::tables::sources::{ranked_sources, source_table};
 use crate::tables::table::{Content, Table};
@@ -12,6 +13,7 @@ use crate::wording::prose::plain;
 const WIDTH: usize = 100;
 const FINDINGS_SHOWN: usize = 10;
 const ROWS_SHOWN: usize = 5;
+const MOMENTS_SHOWN: usize = 40;
 const SOURCES_SHOWN: usize = 30;
 
 #[derive(Default)]
@@ -93,6 +95,22 @@ impl Page {
         self.list("Remedy", [remedy]);
     }
 
+    fn history(&mut self, ClusterSection { scope, selection }: &ClusterSection) {
+        let Chronology { entries, earlier } = chronology(scope, selection, MOMENTS_SHOWN);
+        if !entries.is_empty() {
+            self.line("\nChronology");
+        }
+        if earlier > 0 {
+            self.line(&format!("  {} in --format json.", counted(earlier, "earlier event")));
+        }
+        for Told { moment, text } in entries {
+            self.paragraph(
+                &format!("  {}  ", scope.clock.seconds(moment.span.start)),
+                &format!("{text} ({})", scope.place(moment.record)),
+            );
+        }
+    }
+
     fn section(&mut self, section: &ClusterSection) {
         let scope = &section.scope;
         let [first_line, second_line] = section.verdict_lines();
@@ -115,6 +133,7 @@ impl Page {
             self.line("\nAdvice");
             scope.advice().iter().for_each(|advice| self.paragraph("  - ", &advice.text));
         }
+        self.history(section);
         section.top_tables(ROWS_SHOWN).iter().for_each(|table| self.table(table));
     }
 }

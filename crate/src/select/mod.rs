@@ -3,6 +3,7 @@
 pub mod filter;
 pub mod groups;
 pub mod id_set;
+pub mod moments;
 pub mod records;
 pub mod scope;
 pub mod search;

@@ -130,7 +130,7 @@ impl Explorer {
         self.select(context, scope);
         let selection = self.selection.as_ref()?;
         Some(Blocks(match view {
-            View::Incidents => incidents::view(scope, selection, theme, room),
+            View::Incidents => incidents::view(scope, selection, theme, room, reader),
             View::Resources { group, order } => resources::view(scope, selection, *group, *order, options),
             View::TimeSpent => time_spent::view(scope, selection, theme),
             View::Cluster => cluster::view(scope, selection, room),

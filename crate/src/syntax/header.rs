@@ -72,6 +72,10 @@ fn go_log<'a>(before: &str, rest: &'a str) -> Option<Parts<'a>> {
     if before.ends_with("raft") {
         return own_level.map(|(level, body)| (Encoding::Raft, level, "raft", body));
     }
+    // net/http has no level, and is the first to say that no connection can be accepted.
+    if rest.starts_with("http: Accept error") {
+        return Some((Encoding::Grpc, Level::Warn, "", rest));
+    }
     let level_before = || Level::parse(before.strip_suffix(": ")?.rsplit(' ').next()?).map(|level| (level, rest));
     let (level, body) = own_level.or_else(level_before)?;
     (body.starts_with('[') || position(body, "grpc").is_some() || position(body, "transport").is_some()).then_some((

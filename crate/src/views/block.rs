@@ -113,6 +113,8 @@ pub struct FindingCard {
     pub severity: Severity,
     /// How sure the cause is.
     pub confidence: Confidence,
+    /// The line that gives its reason, if one does.
+    pub line: Option<RawLine>,
     /// Its words.
     pub explanation: Explanation,
     /// Those that the filter lets through.

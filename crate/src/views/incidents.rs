@@ -1,22 +1,27 @@
-//! The Incidents view: findings, each with its incidents, then advice.
+//! The Incidents view: findings, each with its incidents, then advice and the chronology.
 
 use std::cmp::Reverse;
 
-use super::block::{Block, FindingCard};
+use super::block::{Block, FindingCard, RawLine};
 use super::plotting::{cause_ink, zoom_to};
+use super::raw_lines;
 use crate::base::units::{count, counted, duration};
 use crate::chart::ink::Theme;
+use crate::diagnosis::fact::{Fact, Observation, Stated};
 use crate::diagnosis::finding::{Finding, Incident};
+use crate::select::moments::{Chronology, Told, chronology};
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
-use crate::tables::table::{Cell, Content, Room, Table, Tone};
+use crate::store::text::TextReader;
+use crate::tables::table::{Action, Cell, Content, Room, Table, Tone};
 use crate::wording::explanation::explain;
 
 const INCIDENTS_SHOWN: usize = 20;
 const FINDINGS_SHOWN: usize = 40;
+const MOMENTS_SHOWN: usize = 50;
 
 /// The view's blocks.
-pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room) -> Vec<Block> {
+pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room, reader: &mut TextReader) -> Vec<Block> {
     let (verdict, findings, is_selected) = (scope.verdict(), selection.findings(scope), selection.incident_test(scope));
     let card = |finding: &&Finding| {
         let selected = finding.incidents.iter().filter(|incident| is_selected(finding, incident)).collect();
@@ -25,6 +30,7 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room) -> V
             colour: cause_ink(finding.weighing.cause).css(theme),
             severity: finding.harm.severity(),
             confidence: finding.weighing.confidence,
+            line: stating_line(scope, finding, reader),
             explanation: explain(&scope.speaker(), verdict, finding),
             incidents: incident_table(scope, selected, finding.incidents.len(), room.for_list(INCIDENTS_SHOWN)),
         };
@@ -40,7 +46,36 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room) -> V
     if !verdict.advice.is_empty() {
         blocks.push(Block::Advice { items: scope.advice() });
     }
+    blocks.push(chronology_table(scope, selection, room.for_list(MOMENTS_SHOWN)).into());
     blocks
+}
+
+/// The line that gives the reason, or an error that is not known, as it stands.
+fn stating_line(scope: &Scope, finding: &Finding, reader: &mut TextReader) -> Option<RawLine> {
+    const SHOWN_BYTES: usize = 1000;
+    let is_quoted =
+        |fact: &&Fact| matches!(fact.observation, Observation::Stated(Stated::Broken(_) | Stated::StrangeError(_)));
+    let record = finding.weighing.why.iter().find(is_quoted)?.record;
+    let text = reader.record_bytes(record)?;
+    Some(RawLine {
+        number: scope.store.records[record].line + 1,
+        text: raw_lines::shown(&text[..text.len().min(SHOWN_BYTES)]),
+        is_subject: true,
+    })
+}
+
+fn chronology_table(scope: &Scope, selection: &Selection, most: usize) -> Table {
+    let Chronology { entries, earlier } = chronology(scope, selection, most);
+    let mut table = Table::new("Chronology", &[("Time", Content::Time), ("What happened", Content::Prose)]);
+    for Told { moment, text } in entries {
+        table.push(
+            [scope.clock.millis(moment.span.start), text].map(Cell::from),
+            Some(Action::OpenRecord { id: moment.record }),
+        );
+    }
+    table
+        .leaving_out(earlier, "earlier event")
+        .noting("Choose a row to see its line.", "No start, stop, election or maintenance was logged here.")
 }
 
 fn incident_table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize, most: usize) -> Table {

@@ -5,6 +5,7 @@ use super::prose::code;
 use super::speaker::Speaker;
 use crate::base::units::{bytes, duration, percent, share};
 use crate::diagnosis::advice::Advice;
+use crate::diagnosis::releases::KnownFault;
 use crate::model::member_log::Release;
 
 /// What the risk is, and what to do about it.
@@ -28,6 +29,31 @@ pub fn advice_text(speaker: &Speaker, advice: &Advice) -> Cited {
             duration(interval),
             speaker.clock.seconds(last)
         ),
+        Advice::CompactionFailing { member, .. } => format!(
+            "Automatic compaction fails on {}. Without compaction the database grows until it reaches its quota.",
+            speaker.member(member)
+        ),
+        Advice::DescriptorsScarce { member, .. } => format!(
+            "{} has used over 80% of its file descriptors. With none left it accepts no connection, and exits. Raise the limit, and look for a client that leaks connections.",
+            speaker.member(member)
+        ),
+        Advice::FaultyRelease(Release(major, minor, patch), fault) => {
+            let what = match fault {
+                KnownFault::LosesWrites => {
+                    "can lose committed writes if it is killed under load. Upgrade to the latest 3.5, and then check that the members' data agree"
+                }
+                KnownFault::DefragCrash => {
+                    "can leave members with different data if it crashes while it defragments. Upgrade to 3.5.6 or later"
+                }
+                KnownFault::SlowLeaseRenewal => {
+                    "renews leases slowly, which was fixed in 3.4.34 and 3.5.16. Upgrade if clients keep many leases alive"
+                }
+                KnownFault::HastyCompaction => {
+                    "pauses too little between the batches of a compaction, and requests were slow during one here. That was fixed in 3.5.19"
+                }
+            };
+            format!("etcd {major}.{minor}.{patch} {what}.")
+        }
         Advice::EvenMembers(size) => {
             format!(
                 "The cluster has {size} voting members, and survives no more failures than one of {} would. Use an odd number.",
@@ -44,7 +70,7 @@ pub fn advice_text(speaker: &Speaker, advice: &Advice) -> Cited {
                 each.collect::<Vec<_>>().join(", ")
             )
         }
-        Advice::EndOfLife(Release { major, minor }) => {
+        Advice::EndOfLife(Release(major, minor, _)) => {
             format!(
                 "etcd {major}.{minor} is past its end of life and gets no fixes. Upgrade, one minor release at a time."
             )

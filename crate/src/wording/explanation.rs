@@ -17,8 +17,11 @@ use crate::diagnosis::causes::Cause;
 use crate::diagnosis::evidence::BlindSpot;
 use crate::diagnosis::fact::Fact;
 use crate::diagnosis::finding::Finding;
+use crate::diagnosis::harm::Severity;
 use crate::diagnosis::verdict::Verdict;
 use crate::diagnosis::weighing::{Confidence, Weighing};
+
+const CALM_REMEDY: &str = "Nothing, if this was meant. If not, find out who or what asked for it, such as a rollout or a failed liveness probe.";
 
 /// Prose, with the record that shows it.
 #[derive(Clone, Serialize, Tsify)]
@@ -61,6 +64,7 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
     } else {
         ""
     };
+    let is_calm = finding.is_routine && finding.harm.severity() == Severity::Mild;
     Explanation {
         title: title(speaker, finding),
         when: when(speaker.clock, finding),
@@ -71,10 +75,11 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
             .iter()
             .map(|(cause, fact)| exclusion(speaker, *cause, fact, &weighing.why))
             .collect(),
-        open_question: (weighing.confidence == Confidence::Possible).then(|| open_question(speaker, weighing)),
+        open_question: (weighing.confidence == Confidence::Possible && !finding.is_routine)
+            .then(|| open_question(speaker, weighing)),
         impact: impact(&finding.harm, &verdict.caveats),
         checks: checks_for(weighing),
-        remedy: format!("{}{schedule}", weighing.cause.definition().remedy),
+        remedy: if is_calm { CALM_REMEDY.into() } else { format!("{}{schedule}", weighing.cause.definition().remedy) },
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one place where a fact becomes a sentence. Every match is exhaustive, and reads only the fact.
 
 use super::prose::{capitalised, code, listed};
+use super::reasons::{breakdown_clause, breakdown_figures, reason_words};
 use super::speaker::Speaker;
 use crate::base::time::SECOND;
 use crate::base::units::{bytes, count, counted, duration, number, percent};
@@ -8,7 +9,7 @@ use crate::diagnosis::fact::{
     Arrivals, Endings, Heavy, Inside, Link, Maintenance, Observation, Occurrences, OwnLog, Peers, RaftLoop, Rate,
     Reach, Released, Stated, Waiters, Waiting, Work,
 };
-use crate::model::outages::Departure;
+use crate::model::outages::{Departure, Sequel};
 use crate::model::request::LARGE_WRITE_BYTES;
 use crate::sources::etcd::event::{Alarm, SnapshotJob};
 
@@ -51,13 +52,18 @@ pub fn sentence(speaker: &Speaker, observation: &Observation) -> Sentence {
     }
 }
 
+/// As `etcdctl alarm list` spells it.
+pub fn alarm_name(alarm: Alarm) -> &'static str {
+    match alarm {
+        Alarm::NoSpace => "NOSPACE",
+        Alarm::Corrupt => "CORRUPT",
+    }
+}
+
 fn stated(speaker: &Speaker, fact: &Stated) -> Sentence {
     match *fact {
         Stated::Alarm { member, kind } => {
-            let alarm = match kind {
-                Alarm::NoSpace => "NOSPACE",
-                Alarm::Corrupt => "CORRUPT",
-            };
+            let alarm = alarm_name(kind);
             say(format!("{} reported the {alarm} alarm.", speaker.member(member)), "Writes fail until it is disarmed.")
         }
         Stated::Drift { member, drift, rounds, .. } => say(
@@ -69,9 +75,30 @@ fn stated(speaker: &Speaker, fact: &Stated) -> Sentence {
             ),
             "",
         ),
-        Stated::Outage { party, departure, length, .. } => {
+        Stated::Broken(ref it) => say(
+            format!("{}.{}", capitalised(&breakdown_clause(speaker, it)), breakdown_figures(speaker, it)),
+            reason_words(it.reason).meaning,
+        ),
+        Stated::Handover => say(
+            "The leader handed over on purpose.".into(),
+            "The requests that are under way then wait for the next, or are lost.",
+        ),
+        Stated::StrangeError(errors) => say(
+            format!("{} logged the same error {}.", speaker.member(errors.member), counted(errors.count, "time")),
+            "etcdscope does not know it.",
+        ),
+        Stated::Outage { party, departure, length, sequel, is_in_loop, .. } => {
             let (how, meaning) = match departure {
                 Departure::Planned => ("was told to stop, and shut down in order", ""),
+                Departure::HandedOver => (
+                    "handed over its leadership, and then closed its connections",
+                    "A leader does that when it is told to stop.",
+                ),
+                Departure::FailedStart => ("did not get through its start", ""),
+                Departure::Vanished => (
+                    "closed or refused its peers' connections, and its log ends with no shutdown",
+                    "A kill looks like that. A broken link times out instead.",
+                ),
                 Departure::Crash => ("ended with a panic or a fatal error", ""),
                 Departure::SuddenRestart => {
                     ("started as a new process, with no shutdown logged before", "A kill or a reboot looks like that.")
@@ -80,10 +107,12 @@ fn stated(speaker: &Speaker, fact: &Stated) -> Sentence {
                     ("closed or refused its peers' connections", "A broken link times out instead.")
                 }
             };
-            let away = if length >= SECOND {
-                format!(" The logs show it away for {}.", duration(length))
-            } else {
-                String::new()
+            let away = match sequel {
+                Sequel::StillAway => format!(" It is still away when the logs end, {} later.", duration(length)),
+                Sequel::Removed => " It was then removed from the cluster.".into(),
+                _ if is_in_loop => " It was restarted again and again, each time after a short life.".into(),
+                Sequel::Returned if length >= SECOND => format!(" It was back after {}.", duration(length)),
+                Sequel::Returned | Sequel::Open => String::new(),
             };
             say(format!("{} {how}.{away}", speaker.party(party)), meaning)
         }

@@ -1,18 +1,21 @@
 //! The verdict in two lines: what happened, to whom, how sure and whether to worry; then when, and why it matters.
 
 use super::impact::why_this_severity;
+use super::operations::{operation_name, routine_work};
 use super::prose::capitalised;
+use super::reasons::breakdown_clause;
 use super::rhythm::when;
 use super::speaker::Speaker;
 use crate::base::units::duration;
-use crate::diagnosis::bearing::{Bearing, Weight};
+use crate::diagnosis::bearing::Weight;
 use crate::diagnosis::causes::Cause;
 use crate::diagnosis::fact::{Observation, Stated};
 use crate::diagnosis::finding::Finding;
-use crate::diagnosis::harm::{Harm, Severity};
+use crate::diagnosis::harm::{Harm, Injury, Severity};
 use crate::diagnosis::trend::Trend;
 use crate::diagnosis::verdict::Verdict;
 use crate::diagnosis::weighing::{Confidence, Weighing};
+use crate::model::operations::{Operation, Routine};
 use crate::model::outages::Departure;
 use crate::sources::etcd::event::Alarm;
 
@@ -30,17 +33,29 @@ pub fn headline(speaker: &Speaker, verdict: &Verdict) -> String {
         Severity::Critical => "Act now.",
         Severity::Serious => "This needs attention.",
         _ if !verdict.is_complete => "What could be read is mild, but the rest may not be.",
+        _ if finding.is_routine => "That looks routine: if it was meant, no action is needed.",
+        _ if matches!(strongest(finding), Some(Stated::StrangeError(_))) => "Read it: how grave it is cannot be told.",
+        _ if finding.breakdown().is_some() => "Find out who is affected.",
         _ if finding.weighing.cause == Cause::ClockDrift => "It slows nothing, but set the clocks.",
         _ if finding.rhythm.trend == Some(Trend::Rising) => "It is mild so far, but growing.",
         _ => "No action is needed unless it grows.",
     };
-    format!("{} {worry}", what_happened(speaker, finding))
+    let is_its_operation = |it: &&Operation| {
+        it.span.touches(finding.span)
+            && matches!(it.routine, Routine::Restart | Routine::Upgrade { .. } | Routine::ClusterStop)
+    };
+    match verdict.operations.iter().find(is_its_operation).filter(|_| finding.is_routine) {
+        Some(operation) => format!("{}. {worry}", capitalised(&operation_name(speaker, operation))),
+        None => format!("{} {worry}", what_happened(speaker, finding)),
+    }
 }
 
 /// The second line.
 pub fn grounds(speaker: &Speaker, verdict: &Verdict) -> String {
     let Some(finding) = verdict.leading() else {
-        return "That is not proof of health: a frozen or idle member logs nothing.".into();
+        let no_proof = "That is not proof of health: a frozen or idle member logs nothing.";
+        return routine_work(speaker, &verdict.operations)
+            .map_or(no_proof.into(), |routine| format!("{no_proof} {routine}"));
     };
     format!("{} {}", when(speaker.clock, finding), why_this_severity(&finding.harm, verdict.patience)).trim_end().into()
 }
@@ -56,11 +71,16 @@ fn suspects(speaker: &Speaker, finding: &Finding) -> String {
     format!("{}{}{}", cause.definition().phrase, or_else.unwrap_or_default(), place.unwrap_or_default())
 }
 
+/// The finding's strongest fact, if that is something that a line says outright.
+fn strongest(finding: &Finding) -> Option<&Stated> {
+    let observation = &finding.weighing.why.first()?.observation;
+    let is_telling = (finding.weighing.cause.definition().bearing)(observation).points() > Weight::Slight as i32;
+    if let (Observation::Stated(stated), true) = (observation, is_telling) { Some(stated) } else { None }
+}
+
 /// What a line states outright is an event, and is told as one.
 fn event(speaker: &Speaker, finding: &Finding) -> Option<String> {
-    let strongest = &finding.weighing.why.first()?.observation;
-    let is_telling = (finding.weighing.cause.definition().bearing)(strongest) != Bearing::For(Weight::Slight);
-    let (Observation::Stated(stated), true) = (strongest, is_telling) else { return None };
+    let stated = strongest(finding)?;
     let role = if finding.culprit_led { " (the leader)" } else { "" };
     let who = finding.weighing.culprit.map_or("a member".into(), |party| speaker.party(party) + role);
     let may_have = if finding.weighing.confidence == Confidence::Possible { "may have " } else { "" };
@@ -68,19 +88,43 @@ fn event(speaker: &Speaker, finding: &Finding) -> Option<String> {
         Stated::Alarm { kind: Alarm::NoSpace, .. } => "the database reached its quota, and writes were refused".into(),
         Stated::Alarm { kind: Alarm::Corrupt, .. } => "the members' data disagree".into(),
         Stated::Drift { .. } => format!("the clock of {who} {may_have}drifted over a second from its peers'"),
-        Stated::Outage { departure: Departure::Planned, .. } => format!("{who} was stopped on purpose"),
+        Stated::Broken(breakdown) => breakdown_clause(speaker, breakdown),
+        Stated::Handover => format!("a handover of leadership {}", effect(&finding.harm)),
+        Stated::StrangeError(_) => format!("{who} keeps logging an error that etcdscope does not know"),
+        Stated::Outage { .. } if finding.harm.has(Injury::RestartLoop) => format!("{who} is restarted again and again"),
+        Stated::Outage { departure: Departure::Planned | Departure::HandedOver, .. }
+            if finding.harm.has(Injury::StillAway) =>
+        {
+            format!("{who} was stopped, and has not come back")
+        }
+        Stated::Outage { departure: Departure::ConnectionsClosed | Departure::Vanished, .. }
+            if finding.harm.has(Injury::StillAway) =>
+        {
+            format!("{who} is down")
+        }
+        Stated::Outage { departure: Departure::FailedStart, .. } => format!("{who} cannot start"),
+        Stated::Outage { departure: Departure::Planned | Departure::HandedOver, .. } => {
+            format!("{who} was stopped on purpose")
+        }
         Stated::Outage { departure: Departure::Crash, .. } => format!("{who} crashed"),
         Stated::Outage { departure: Departure::SuddenRestart, .. } => {
             format!("{who} {may_have}restarted without shutting down")
         }
-        Stated::Outage { departure: Departure::ConnectionsClosed, .. } => format!("{who} {may_have}stopped"),
+        Stated::Outage { departure: Departure::ConnectionsClosed | Departure::Vanished, .. } => {
+            format!("{who} {may_have}stopped")
+        }
         Stated::Defrag { .. } => return None,
     })
 }
 
+/// What a finding is, as a clause or a phrase.
+pub fn subject_of(speaker: &Speaker, finding: &Finding) -> String {
+    event(speaker, finding).unwrap_or_else(|| suspects(speaker, finding))
+}
+
 /// A finding's heading.
 pub fn title(speaker: &Speaker, finding: &Finding) -> String {
-    capitalised(&event(speaker, finding).unwrap_or_else(|| suspects(speaker, finding)))
+    capitalised(&subject_of(speaker, finding))
 }
 
 /// What happened, to whom, and how sure that is.

@@ -1,6 +1,7 @@
 //! Harm in words.
 
 use super::prose::capitalised;
+use crate::base::time::SECOND;
 use crate::base::units::{counted, duration, percent};
 use crate::diagnosis::caveats::Caveat;
 use crate::diagnosis::harm::{BUSY_WINDOW, Harm, Injury, Patience, RENEW_DEADLINE};
@@ -18,6 +19,10 @@ pub fn why_this_severity(harm: &Harm, patience: Patience) -> String {
         (Injury::Alarm, "the cluster could not take writes".into()),
         (Injury::NoQuorum, "no majority had a leader, so the cluster could not take writes".into()),
         (Injury::LostMember, "a member was lost without notice".into()),
+        (Injury::Broken, "the cluster is short of a working member".into()),
+        (Injury::StillAway, "a member is still away when the logs end".into()),
+        (Injury::RestartLoop, "each restart leaves the cluster a member short".into()),
+        (Injury::Refused, "those clients can do nothing".into()),
         (Injury::Failures, format!("{} failed", counted(harm.failed, "request"))),
         (Injury::Election, "a member lost its leader".into()),
         (Injury::LongWait, format!("one wait lasted {longest}, against {limit}")),
@@ -30,12 +35,17 @@ pub fn why_this_severity(harm: &Harm, patience: Patience) -> String {
             ),
         ),
     ];
-    let is_told = |injury| harm.has(injury) && !(injury == Injury::Election && harm.has(Injury::NoQuorum));
+    let is_told = |injury| {
+        harm.has(injury)
+            && !(matches!(injury, Injury::Election | Injury::Broken | Injury::StillAway) && harm.has(Injury::NoQuorum))
+    };
     let told: Vec<String> =
         reasons.into_iter().filter_map(|(injury, reason)| is_told(injury).then_some(reason)).collect();
     if !told.is_empty() {
         format!("{}.", capitalised(&told.join("; ")))
-    } else if harm.longest_wait.is_positive() {
+    } else if harm.failed > 0 {
+        format!("{} in flight failed, as some do in any stop or handover.", counted(harm.failed, "request"))
+    } else if harm.longest_wait.is_positive() && harm.longest_wait < patience.limit() {
         format!("The longest wait was {longest}, within {limit}.")
     } else {
         String::new()
@@ -61,5 +71,6 @@ pub fn impact(harm: &Harm, caveats: &[Caveat]) -> Vec<String> {
         let (took, deadline) = (duration(harm.slowest_lease), duration(RENEW_DEADLINE));
         format!("A call for a Kubernetes controller's leader lease took {took}, against the usual renew deadline of {deadline}.")
     });
-    [slow, failed].into_iter().chain(leaderless).chain(lease).collect()
+    let broken = (harm.broken >= SECOND).then(|| format!("The logs show it for {}.", duration(harm.broken)));
+    broken.into_iter().chain([slow, failed]).chain(leaderless).chain(lease).collect()
 }

@@ -2,12 +2,15 @@
 
 pub mod advice;
 pub mod caveats;
+pub mod chronology;
 pub mod explanation;
 pub mod facts;
 pub mod headline;
 pub mod impact;
 pub mod names;
+pub mod operations;
 pub mod prose;
+pub mod reasons;
 pub mod rhythm;
 pub mod speaker;
 pub mod stages;

@@ -69,6 +69,14 @@ export function Finding({ card, isFirst }: { card: FindingCard; isFirst: boolean
             Evidence
           </h4>
           <EvidenceList items={explanation.evidence} />
+          {card.line && (
+            <div class="lines">
+              <div class="line subject">
+                <span>{card.line.number}</span>
+                <code>{card.line.text}</code>
+              </div>
+            </div>
+          )}
           {explanation.despite.length > 0 && (
             <>
               <h4>Against it</h4>

@@ -20,7 +20,12 @@ fn bearing(observation: &Observation) -> Bearing {
             // Real drift is steady. A round or two can be delayed replies.
             Stated::Drift { rounds: 3.., .. } => States,
             Stated::Drift { .. } => For(Fair),
-            Stated::Alarm { .. } | Stated::Outage { .. } | Stated::Defrag { .. } => Silent,
+            Stated::Alarm { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::RaftLoop(_)
         | Observation::Peers(_)

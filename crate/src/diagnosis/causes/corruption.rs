@@ -1,15 +1,16 @@
-//! Members whose data disagree.
+//! Members whose data disagree, a damaged data directory, or a lost raft log.
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition};
 use crate::diagnosis::checks::ALARMS;
 use crate::diagnosis::fact::{Observation, Stated};
 use crate::sources::etcd::event::Alarm;
+use crate::sources::etcd::reason::ReasonKind;
 
 use Bearing::{Silent, States};
 
 pub(super) const DEFINITION: Definition = Definition {
     label: "corruption",
-    phrase: "members whose data disagree",
+    phrase: "damaged data",
     bearing,
     checks: &[
         ALARMS,
@@ -18,14 +19,22 @@ pub(super) const DEFINITION: Definition = Definition {
             limit: "This hashes every member at a revision that all have reached. The hashes should be equal; if a compaction ran meanwhile, run it again.",
         },
     ],
-    remedy: "Back up every member's data first. Then replace the member that differs, or restore the cluster from a snapshot.",
+    remedy: "Warning: these steps can lose data. First copy every member's data directory, and save a snapshot from a healthy member. If the others have a quorum, remove the damaged member, empty its data directory, and add it again as a new one. Only without a quorum, restore every member from a snapshot, which loses all writes since.",
 };
 
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
         Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::Damage => States,
+
             Stated::Alarm { kind: Alarm::Corrupt, .. } => States,
-            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Outage { .. } | Stated::Defrag { .. } => Silent,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::RaftLoop(_)
         | Observation::Peers(_)

@@ -2,6 +2,7 @@
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition};
 use crate::diagnosis::fact::{Maintenance, Observation, Stated};
+use crate::sources::etcd::reason::ReasonKind;
 
 use Bearing::{Excludes, Silent, States};
 
@@ -19,8 +20,15 @@ pub(super) const DEFINITION: Definition = Definition {
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
         Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::Defrag => States,
+
             Stated::Defrag { .. } => States,
-            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Outage { .. } => Silent,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::Maintenance(fact) => match fact {
             Maintenance::NoDefrag => Excludes,

@@ -3,10 +3,9 @@
 use crate::diagnosis::bearing::{Bearing, Definition, Weight};
 use crate::diagnosis::chance::Odds;
 use crate::diagnosis::checks::{BACKEND_COMMIT, FIO, WAL_SYNC};
-use crate::diagnosis::fact::{
-    Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Work,
-};
+use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Stated, Work};
 use crate::sources::etcd::event::SnapshotJob;
+use crate::sources::etcd::reason::ReasonKind;
 
 use Bearing::{Against, For, Silent, States};
 use Weight::{Fair, Slight, Strong};
@@ -21,6 +20,16 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::DiskFailing => States,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
+        },
         Observation::RaftLoop(fact) => match fact {
             RaftLoop::SlowSyncs { share_of_stalls: 0.5.., .. } => States,
             // A sync is logged only from 1 s, so a few of them are the tip of many shorter ones. One may be a stray.
@@ -78,6 +87,5 @@ fn bearing(observation: &Observation) -> Bearing {
             }
         },
         Observation::Waiting(_) => For(Slight),
-        Observation::Stated(_) => Silent,
     }
 }

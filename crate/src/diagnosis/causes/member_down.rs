@@ -4,9 +4,11 @@ use crate::base::time::SECOND;
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::checks::STATUS;
 use crate::diagnosis::fact::{Observation, OwnLog, Peers, Stated, Waiting};
+use crate::model::breakdowns::Site;
 use crate::model::outages::Departure;
+use crate::sources::etcd::reason::{Reason, ReasonKind};
 
-use Bearing::{Excludes, For, Silent, States};
+use Bearing::{Against, Excludes, For, Silent, States};
 use Weight::{Fair, Slight, Strong};
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -26,12 +28,22 @@ pub(super) const DEFINITION: Definition = Definition {
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
         Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::Other && it.site == Site::Crash => States,
+            // Under Kubernetes a pod that is not running has no name.
+            Stated::Broken(it) if it.reason == Reason::NoSuchHost && it.party.is_some() && !it.is_running => For(Fair),
+            // The reason outranks its symptom.
+            Stated::Broken(_) => Against(Strong),
+
             Stated::Outage { departure: Departure::Planned | Departure::Crash, .. } => States,
             // A gap in the log looks like a restart, unless a peer saw it too.
             Stated::Outage { departure: Departure::SuddenRestart, is_witnessed: false, .. } => For(Fair),
             Stated::Outage { departure: Departure::ConnectionsClosed, length, .. } if *length < SECOND => For(Fair),
             Stated::Outage { .. } => For(Strong),
-            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Defrag { .. } => Silent,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Defrag { .. }
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::Waiting(fact) => match fact {
             Waiting::Election { .. } => For(Slight),

@@ -2,9 +2,7 @@
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::checks::ROUND_TRIP;
-use crate::diagnosis::fact::{
-    Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work,
-};
+use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work};
 use crate::model::outages::Departure;
 use crate::sources::etcd::event::SnapshotJob;
 
@@ -32,7 +30,13 @@ fn bearing(observation: &Observation) -> Bearing {
             Stated::Drift { rounds: ..3, .. } | Stated::Outage { departure: Departure::ConnectionsClosed, .. } => {
                 For(Slight)
             }
-            Stated::Drift { .. } | Stated::Outage { .. } | Stated::Alarm { .. } | Stated::Defrag { .. } => Silent,
+            Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Alarm { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::RaftLoop(fact) => match fact {
             // Both are measured inside the member, before anything is sent.

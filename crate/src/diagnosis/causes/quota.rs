@@ -25,7 +25,13 @@ fn bearing(observation: &Observation) -> Bearing {
     match observation {
         Observation::Stated(fact) => match fact {
             Stated::Alarm { kind: Alarm::NoSpace, .. } => States,
-            Stated::Alarm { .. } | Stated::Drift { .. } | Stated::Outage { .. } | Stated::Defrag { .. } => Silent,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
         },
         Observation::RaftLoop(_)
         | Observation::Peers(_)

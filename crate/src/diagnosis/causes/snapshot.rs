@@ -1,9 +1,10 @@
 //! A snapshot. Nothing else is applied while one is; a transfer or a backup only competes for the disk and the network.
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
-use crate::diagnosis::fact::{Maintenance, Observation};
+use crate::diagnosis::fact::{Maintenance, Observation, Stated};
+use crate::sources::etcd::reason::ReasonKind;
 
-use Bearing::{For, Silent};
+use Bearing::{For, Silent, States};
 use Weight::Strong;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -19,12 +20,21 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::Snapshot => States,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
+        },
         Observation::Maintenance(fact) => match fact {
             Maintenance::Snapshot { .. } => For(Strong),
             Maintenance::Compaction { .. } | Maintenance::NoDefrag => Silent,
         },
-        Observation::Stated(_)
-        | Observation::RaftLoop(_)
+        Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
         | Observation::Rate(_)

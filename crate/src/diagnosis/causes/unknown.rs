@@ -2,10 +2,10 @@
 
 use crate::diagnosis::bearing::{Bearing, Definition, Weight};
 use crate::diagnosis::checks::{BACKEND_COMMIT, ROUND_TRIP, THROTTLING, WAL_SYNC};
-use crate::diagnosis::fact::Observation;
+use crate::diagnosis::fact::{Observation, Stated};
 
 use Bearing::{For, Silent};
-use Weight::Slight;
+use Weight::{Fair, Slight};
 
 pub(super) const DEFINITION: Definition = Definition {
     label: "unknown",
@@ -17,9 +17,16 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn bearing(observation: &Observation) -> Bearing {
     match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Handover | Stated::StrangeError(_) => For(Fair),
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_) => Silent,
+        },
         Observation::Waiting(_) => For(Slight),
-        Observation::Stated(_)
-        | Observation::RaftLoop(_)
+        Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
         | Observation::Rate(_)

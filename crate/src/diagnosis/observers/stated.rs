@@ -4,9 +4,10 @@ use super::sighting::{Sighting, common_end};
 use crate::base::ids::Party;
 use crate::base::time::Duration;
 use crate::diagnosis::episode::{Episode, Topic};
-use crate::diagnosis::fact::{Observation, Stated};
+use crate::diagnosis::fact::{Observation, Occurrences, Stated};
 use crate::diagnosis::pool::bouts;
-use crate::diagnosis::symptom::Symptom;
+use crate::diagnosis::symptom::{Sign, Symptom};
+use crate::model::handovers;
 use crate::model::outages::Outage;
 use crate::sources::etcd::event::Event;
 use crate::store::tables::Store;
@@ -41,9 +42,24 @@ pub fn stated(_: &Store, episode: &Episode) -> Option<Sighting> {
             )
         }
         Topic::Outage(_) => {
-            let &Outage { party, span, departure, record, ref losses } = episode.outage()?;
+            let &Outage { party, span, departure, record, sequel, is_in_loop, ref losses, .. } = episode.outage()?;
             let length = span.length();
-            seen(length, Stated::Outage { party, departure, length, is_witnessed: !losses.is_empty() }, record)
+            seen(
+                length,
+                Stated::Outage { party, departure, length, is_witnessed: !losses.is_empty(), sequel, is_in_loop },
+                record,
+            )
+        }
+        Topic::Handover => seen(
+            episode.span.length(),
+            Stated::Handover,
+            handovers::near(&cluster.handovers, episode.span.start)?.record,
+        ),
+        Topic::StrangeError(member) => {
+            let Sign::StrangeError(template) = episode.symptoms.first()?.sign else { return None };
+            let records = &cluster.members[member].log.strange_errors[&template];
+            let errors = Occurrences { member, count: records.len() as u32, longest: episode.span.length() };
+            seen(episode.span.length(), Stated::StrangeError(errors), records[0])
         }
         Topic::Defrag(member) => {
             let job = episode.symptoms.first()?;
@@ -51,4 +67,10 @@ pub fn stated(_: &Store, episode: &Episode) -> Option<Sighting> {
         }
         _ => None,
     }
+}
+
+/// The reason that something was broken.
+pub fn broken(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let breakdown = *episode.breakdown()?;
+    Some(Sighting::new(breakdown.span.length(), Observation::Stated(Stated::Broken(breakdown)), breakdown.record))
 }

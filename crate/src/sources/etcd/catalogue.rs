@@ -2,17 +2,16 @@
 //!
 //! A wording matches the start of a message, and the first match wins. Files are etcd's, as of 3.5.
 
-use std::sync::LazyLock;
-
-use super::call::Outcome;
-use super::event::{Alarm, DatabaseSize, Event, PeerState, SnapshotJob};
-use super::pattern::{Pattern, Values};
+use super::event::{Alarm, Event, MemberChange, PeerState, SnapshotJob};
+use super::pattern::Values;
+use super::readers::{
+    alarm, connection_trouble, database_size, health, peer_lost, reason_for_crash, rejection, request_failed, voters,
+};
+use super::reason::Reason;
 use super::settings;
+use super::trouble::{Contact, Trouble};
 use crate::base::ids::EtcdId;
 use crate::base::time::MILLISECOND;
-use crate::syntax::digits::leading_number;
-use crate::syntax::entry::{Encoding, Entry, Level};
-use crate::syntax::substring::split_at_first;
 
 use Event::*;
 use SnapshotJob::*;
@@ -21,20 +20,33 @@ use SnapshotJob::*;
 pub struct Message {
     /// Its key in the report's `messages`.
     pub name: &'static str,
-    wordings: &'static [&'static str],
+    pub(super) wordings: &'static [&'static str],
     /// `None` means that the record is damaged.
-    read: fn(&Values) -> Option<Event>,
+    pub(super) read: fn(&Values) -> Option<Event>,
 }
 
 const fn message(name: &'static str, wordings: &'static [&'static str], read: fn(&Values) -> Option<Event>) -> Message {
     Message { name, wordings, read }
 }
 
-const CRASH: usize = 0;
+/// The index in [`MESSAGES`] of a panic or a fatal error, in whatever words.
+pub(super) const CRASH: u8 = 0;
+/// That of any other line which says that the member's own host is failing it.
+pub(super) const HOST_ERROR: u8 = 1;
 
 /// Every message that is known.
 pub const MESSAGES: &[Message] = &[
-    message("crash", &[], |_| Some(Crashed)),
+    // Under journald a line has no level, so the fatal ones are known by their words (raft/log.go; etcdmain/etcd.go).
+    message(
+        "crash",
+        &[
+            "tocommit({commit}) is out of range",
+            "member {local-member-id} has already been bootstrapped",
+            "listen tcp {address}: bind: ",
+        ],
+        |it| Some(Crashed(reason_for_crash(it.message, it.fields))),
+    ),
+    message("host_error", &[], |_| Some(Noted)),
     // wal/wal.go
     message("slow_fdatasync", &["slow fdatasync", "sync duration of {took},", "sync duration of"], |it| {
         Some(SlowSync { took: it.duration("took")? })
@@ -85,6 +97,11 @@ pub const MESSAGES: &[Message] = &[
         &["starting auto ", "completed auto ", "Starting auto-compaction", "Finished auto-compaction"],
         |_| Some(Noted),
     ),
+    message(
+        "auto_compaction_failed",
+        &["failed auto periodic compaction", "failed auto revision compaction", "Failed auto-compaction"],
+        |_| Some(AutoCompactionFailed),
+    ),
     // etcdserver/api/v3rpc/maintenance.go; mvcc/backend/backend.go
     message("defrag_started", &["starting defragment", "starting to defragment", "defragmenting"], |_| {
         Some(DefragStarted)
@@ -101,16 +118,17 @@ pub const MESSAGES: &[Message] = &[
         &["sending merged snapshot", "sending database snapshot", "start to send database snapshot"],
         |_| Some(SnapshotStarted(SendToPeer)),
     ),
+    message("snapshot_cut_off", &["failed to send database snapshot to writer"], |_| Some(Noted)),
     message(
-        "snapshot_sent",
-        &[
-            "sent merged snapshot",
-            "sent database snapshot",
-            "failed to send database snapshot",
-            "database snapshot [index",
-        ],
-        |_| Some(SnapshotFinished(SendToPeer)),
+        "snapshot_failed",
+        &["failed to send database snapshot", "database snapshot [index: {index}, to: {remote-peer-id}] failed"],
+        |it| Some(Event::Trouble(Trouble::plain(Reason::SnapshotNotSent, Contact::Dialling(it.id("remote-peer-id"))))),
     ),
+    // These come whether or not the peer took it.
+    message("snapshot_sent", &["sent merged snapshot", "sent database snapshot to writer"], |_| Some(Noted)),
+    message("snapshot_sent", &["sent database snapshot", "database snapshot [index"], |_| {
+        Some(SnapshotFinished(SendToPeer))
+    }),
     message("snapshot_receiving", &["receiving database snapshot"], |_| Some(SnapshotStarted(Receive))),
     message("snapshot_received", &["received and saved database snapshot"], |_| Some(SnapshotFinished(Receive))),
     message("snapshot_applying", &["applying snapshot"], |_| Some(SnapshotStarted(Apply))),
@@ -129,7 +147,10 @@ pub const MESSAGES: &[Message] = &[
             "dropped {kind} from {remote-peer-id} since",
         ],
         |it| {
-            let is_connected = it.text("remote-peer-active").is_some_and(|active| active == "true");
+            // capnslog warns in these words only while the peer is connected.
+            let is_connected = it
+                .text("remote-peer-active")
+                .map_or(it.message.starts_with("dropped internal"), |active| active == "true");
             match it.id("remote-peer-id") {
                 Some(peer) if !it.message.contains("receiving") => {
                     Some(Peer { peer, state: if is_connected { PeerState::Congested } else { PeerState::Silent } })
@@ -138,11 +159,9 @@ pub const MESSAGES: &[Message] = &[
             }
         },
     ),
-    message(
-        "peer_unhealthy",
-        &["prober detected unhealthy status", "health check for peer {remote-peer-id} "],
-        peer_lost,
-    ),
+    message("peer_unhealthy", &["prober detected unhealthy status", "health check for peer {remote-peer-id} "], |it| {
+        peer_lost(it).map(|event| if let Peer { peer, state } = event { ProbeFailed { peer, state } } else { event })
+    }),
     message(
         "clock_drift",
         &[
@@ -168,6 +187,52 @@ pub const MESSAGES: &[Message] = &[
         &["established TCP streaming connection", "established a TCP streaming connection"],
         |_| Some(Noted),
     ),
+    // etcdserver/cluster_util.go; etcdserver/api/rafthttp: http.go, stream.go, util.go; pkg/netutil/netutil.go
+    message(
+        "peer_version_unknown",
+        &[
+            "failed to reach the peer URL",
+            "failed to get version",
+            "failed to reach the peerURL({url}) of member {remote-member-id} ",
+            "cannot get the version of member {remote-member-id} ",
+        ],
+        |it| Some(connection_trouble(it, Contact::Dialling(it.id("remote-member-id")))),
+    ),
+    message(
+        "peer_unreachable_at_start",
+        &[
+            "failed to get cluster response",
+            "could not get cluster response",
+            "failed to resolve URL Host",
+            "failed resolving host",
+            "could not resolve host",
+        ],
+        |it| Some(connection_trouble(it, Contact::Dialling(None))),
+    ),
+    message(
+        "cluster_id_mismatch",
+        &[
+            "request sent was ignored by remote peer due to cluster ID mismatch",
+            "request sent was ignored due to cluster ID mismatch",
+            "request sent was ignored (cluster ID mismatch: peer[{remote-peer-id}]",
+            "request sent was ignored (cluster ID mismatch: remote[{remote-peer-id}]",
+        ],
+        |it| {
+            Some(Event::Trouble(Trouble::plain(Reason::ClusterIdMismatch, Contact::Dialling(it.id("remote-peer-id")))))
+        },
+    ),
+    message("cluster_id_mismatch", &["request cluster ID mismatch"], |_| {
+        Some(Event::Trouble(Trouble::plain(Reason::ClusterIdMismatch, Contact::FromPeer)))
+    }),
+    message(
+        "peer_version_mismatch",
+        &[
+            "request sent was ignored by remote peer due to server version incompatibility",
+            "request sent was ignored by peer {remote-peer-id} (server version incompatible)",
+            "request sent was ignored by peer",
+        ],
+        |it| Some(Event::Trouble(Trouble::plain(Reason::WrongVersion, Contact::Dialling(it.id("remote-peer-id"))))),
+    ),
     // raft/raft.go, node.go
     message("election_started", &["{local-member-id} is starting a new election"], |_| Some(Campaign)),
     message("became_leader", &["{local-member-id} became leader at term {term}"], |it| {
@@ -192,14 +257,19 @@ pub const MESSAGES: &[Message] = &[
         "higher_term",
         &["{local-member-id} [term: {old}] received a {kind} message with higher term from {from-id} [term: {term}]"],
         |it| {
-            let is_reply = it.text("kind")?.ends_with("Resp");
-            Some(if is_reply { LaterTermInReply { from: it.id("from-id")?, term: it.number("term")? } } else { Noted })
+            Some(match &*it.text("kind")? {
+                reply if reply.ends_with("Resp") => {
+                    LaterTermInReply { from: it.id("from-id")?, term: it.number("term")? }
+                }
+                "MsgVote" => VoteAsked,
+                _ => Noted,
+            })
         },
     ),
     message("vote_ignored", &["{local-member-id} [logterm: {state}] ignored {kind} from {from-id} "], |it| {
         Some(VoteIgnored { from: it.id("from-id")? })
     }),
-    message("no_leader", &["{local-member-id} no leader at term"], |_| Some(RaftBlocked)),
+    message("no_leader", &["{local-member-id} no leader at term"], |_| Some(NoLeader)),
     message(
         "leadership_transfer",
         &[
@@ -209,7 +279,7 @@ pub const MESSAGES: &[Message] = &[
             "{local-member-id} finished leadership transfer",
             "leadership transfer ",
         ],
-        |_| Some(LeadershipTransfer),
+        |it| Some(if it.message.contains("failed") { Noted } else { LeadershipTransfer }),
     ),
     message(
         "tick_missed",
@@ -224,6 +294,17 @@ pub const MESSAGES: &[Message] = &[
     message("voters", &["newRaft {local-member-id} [peers: [{voters}]"], |it| {
         Some(Voters(it.text("voters")?.split(',').filter_map(EtcdId::parse).collect()))
     }),
+    message("vote", &["{local-member-id} [logterm: {state}] sent {kind} request to {to-id} "], |it| {
+        Some(Canvassed(it.id("to-id")?))
+    }),
+    message(
+        "vote",
+        &[
+            "{local-member-id} [logterm: {state}] cast MsgPreVote ",
+            "{local-member-id} [logterm: {state}] rejected MsgPreVote ",
+        ],
+        |_| Some(PreVoteAsked),
+    ),
     message(
         "vote",
         &["{local-member-id} [logterm: ", "{local-member-id} received Msg", "{local-member-id} has received "],
@@ -261,12 +342,14 @@ pub const MESSAGES: &[Message] = &[
         |_| Some(Event::Alarm { kind: Alarm::Corrupt, is_raised: true }),
     ),
     // etcdserver/api/etcdhttp/health.go; embed/config_logging.go; etcdserver/api/v3rpc/watch.go, lease.go
-    message("health_check_failed", &["serving /health false", "/health error", "Health check error"], |it| {
-        let names_alarm =
-            ["output", "reason"].iter().filter_map(|name| it.text(name)).any(|text| text.contains("NOSPACE"));
-        Some(if names_alarm { Event::Alarm { kind: Alarm::NoSpace, is_raised: true } } else { HealthCheckFailed })
+    message("health_check_failed", &["serving /health false", "/health error", "Health check error"], health),
+    message("rejected_connection", &["rejected connection on peer endpoint"], |it| {
+        Some(rejection(it, Contact::FromPeer))
     }),
-    message("rejected_connection", &["rejected connection"], |_| Some(Noted)),
+    message("rejected_connection", &["rejected connection on client endpoint"], |it| {
+        Some(rejection(it, Contact::FromClient))
+    }),
+    message("rejected_connection", &["rejected connection"], |it| Some(rejection(it, Contact::FromEither))),
     message(
         "client_stream_broken",
         &[
@@ -277,9 +360,33 @@ pub const MESSAGES: &[Message] = &[
         ],
         |_| Some(Noted),
     ),
+    // etcdserver/metrics.go
+    message(
+        "descriptors_scarce",
+        &["80% of file descriptors are used", "80% of the file descriptor limit is used"],
+        |_| Some(DescriptorsScarce),
+    ),
     // etcdmain/etcd.go; pkg/flags/flag.go; embed/etcd.go; etcdserver/quota.go
     message("started", &["starting an etcd server", "etcd Version: {etcd-version}"], |it| {
         Some(Started(settings::in_message(it)))
+    }),
+    message(
+        "launching",
+        &[
+            "server has been already initialized",
+            "server has already been initialized",
+            "the server is already initialized as member before",
+            "configuring peer listeners",
+        ],
+        |_| Some(Launching),
+    ),
+    message("bad_flags", &["failed to verify flags", "error verifying flags"], |_| {
+        Some(Crashed(Reason::BadConfiguration))
+    }),
+    message("start_failed", &["failed to start etcd"], |it| Some(Crashed(reason_for_crash(it.message, it.fields)))),
+    // storage/backend.go. It is also logged when a large database only opens slowly.
+    message("database_locked", &["db file is flocked by another process", "another etcd process is using"], |_| {
+        Some(Event::Trouble(Trouble::plain(Reason::DataLocked, Contact::Nobody)))
     }),
     message("settings", &["Running:"], |it| Some(Settings(settings::in_arguments(it.fields.get("args"))))),
     message(
@@ -333,130 +440,66 @@ pub const MESSAGES: &[Message] = &[
         |_| Some(Ready),
     ),
     message("publish_failed", &["failed to publish local member", "publish error"], |_| Some(RaftBlocked)),
+    message("stopping", &["received signal; shutting down", "received {signal} signal, shutting down"], |_| {
+        Some(Stopping)
+    }),
+    message("stopping", &["closing etcd server", "closed etcd server"], |_| Some(Closing)),
     message(
-        "stopping",
+        "removed",
         &[
-            "received signal; shutting down",
-            "received {signal} signal, shutting down",
-            "closing etcd server",
-            "closed etcd server",
+            "data-dir used by this member must be removed",
+            "the data-dir used by this member must be removed",
+            "the member has been permanently removed from the cluster",
         ],
-        |_| Some(Stopping),
+        |_| Some(Event::Trouble(Trouble::plain(Reason::Removed, Contact::Nobody))),
     ),
     // etcdserver/api/membership/cluster.go
     message(
         "member_added",
         &["added member {added-peer-id} [{urls}] to cluster {cluster-id}", "added member", "recovered/added member"],
         |it| {
+            let is_learner = it.text("added-peer-is-learner").is_some_and(|is| is == "true");
+            let change = if is_learner { MemberChange::AddedAsLearner } else { MemberChange::Added };
             Some(
                 it.id("added-peer-id")
                     .or(it.id("recovered-remote-peer-id"))
-                    .map_or(Noted, |member| Membership { member, is_added: true }),
+                    .map_or(Noted, |member| Membership { member, change }),
             )
         },
     ),
     message(
         "member_removed",
         &["removed member {removed-remote-peer-id} from cluster {cluster-id}", "removed member"],
-        |it| Some(it.id("removed-remote-peer-id").map_or(Noted, |member| Membership { member, is_added: false })),
+        |it| {
+            Some(
+                it.id("removed-remote-peer-id")
+                    .map_or(Noted, |member| Membership { member, change: MemberChange::Removed }),
+            )
+        },
     ),
+    // zap's line does not say which member was promoted. Raft's next list of voters does.
     message("member_updated", &["updated member", "promote member"], |_| Some(Noted)),
+    // etcdserver/server.go
+    message("member_change_refused", &["Validation on configuration change failed"], |it| {
+        Some(connection_trouble(it, Contact::Nobody))
+    }),
+    // Errors that a healthy member logs as it starts or stops, or as the cluster changes.
+    message(
+        "routine_error",
+        &[
+            "setting up serving from embedded etcd failed",
+            "rejecting promote learner",
+            "failed to notify systemd",
+            "forgot to set Type=notify",
+            "failed to find member ",
+            "streaming request ignored",
+            "failed to update storage version",
+            "Failed to monitor cluster version",
+            "failed to process raft message (raft: stopped)",
+            "failed to detach old lease",
+            "failed to attach a lease",
+            "cannot monitor file descriptor usage",
+        ],
+        |_| Some(Noted),
+    ),
 ];
-
-/// raft prints these ids in decimal up to 3.6, and in hexadecimal from 3.7 (quorum/majority.go).
-fn voters(values: &Values) -> Option<Event> {
-    let (listed, own_id) = (values.text("voters")?, values.text("local-member-id")?);
-    let is_hex = listed.split_whitespace().any(|id| id == own_id || id.contains(char::is_alphabetic));
-    let read = |id: &str| if is_hex { EtcdId::parse(id) } else { id.parse().ok().map(EtcdId) };
-    listed.split_whitespace().map(read).collect::<Option<_>>().map(Voters)
-}
-
-fn request_failed(values: &Values) -> Option<Event> {
-    let error = values.error();
-    // The request's own text comes before the error, and a key can say anything.
-    let outcome = Outcome::from_error(error.rsplit("err is ").next()?);
-    Some(if outcome.is_failure() { RequestFailed(outcome) } else { Noted })
-}
-
-fn database_size(values: &Values) -> Option<DatabaseSize> {
-    Some(DatabaseSize {
-        bytes: values.number("current-db-size-bytes")?,
-        bytes_in_use: values.number("current-db-size-in-use-bytes")?,
-    })
-}
-
-fn peer_lost(values: &Values) -> Option<Event> {
-    let error = values.error();
-    let is_gone =
-        ["EOF", "connection refused", "connection reset", "broken pipe"].iter().any(|sign| error.contains(sign));
-    let peer = values.id("remote-peer-id").or(values.id("peer-id"))?;
-    Some(Peer { peer, state: if is_gone { PeerState::Gone } else { PeerState::Silent } })
-}
-
-fn alarm(values: &Values) -> Option<Alarm> {
-    let text = values.text("alarm")?;
-    [("NOSPACE", Alarm::NoSpace), ("CORRUPT", Alarm::Corrupt)]
-        .into_iter()
-        .find(|(name, _)| text.contains(name))
-        .map(|(_, kind)| kind)
-}
-
-/// A message that the catalogue knows.
-pub struct Known {
-    /// An index in [`MESSAGES`].
-    pub message: u8,
-    /// `None` if its values are missing or malformed.
-    pub event: Option<Event>,
-    /// capnslog folds repeats of some warnings into one line.
-    pub repeats: u32,
-    /// The member id that the line gives as its own.
-    pub member: Option<EtcdId>,
-    /// The cluster id that it gives as its own.
-    pub cluster: Option<EtcdId>,
-}
-
-fn find<'a>(entry: &Entry<'a>) -> Option<(usize, Values<'a>)> {
-    static PATTERNS: LazyLock<Vec<(usize, Pattern)>> = LazyLock::new(|| {
-        let patterns =
-            |(index, message): (usize, &Message)| message.wordings.iter().map(move |it| (index, Pattern::new(it)));
-        MESSAGES.iter().enumerate().flat_map(patterns).collect()
-    });
-    static BY_FIRST_BYTE: LazyLock<[Vec<&(usize, Pattern)>; 256]> = LazyLock::new(|| {
-        std::array::from_fn(|byte| PATTERNS.iter().filter(|(_, pattern)| pattern.may_begin_with(byte as u8)).collect())
-    });
-    let mut candidates = BY_FIRST_BYTE[usize::from(entry.message.bytes().next()?)].iter();
-    let found = candidates.find_map(|(index, pattern)| Some((*index, pattern.matches(entry.message, entry.fields)?)));
-    found.filter(|_| entry.encoding != Encoding::GoPanic)
-}
-
-/// A known message without anything that a client, an operator or the network put into it.
-pub fn harmless_text(entry: &Entry) -> Option<String> {
-    find(entry).map(|(_, values)| values.harmless_text())
-}
-
-/// `None` if the entry is not in the catalogue.
-pub fn look_up(entry: &Entry) -> Option<Known> {
-    let Some((index, values)) = find(entry) else {
-        let crash = Known { message: CRASH as u8, event: Some(Crashed), repeats: 1, member: None, cluster: None };
-        return (entry.level == Some(Level::Fatal)).then_some(crash);
-    };
-    let merged = split_at_first(entry.message, "[merged ").and_then(|(_, count)| leading_number(count));
-    Some(Known {
-        message: index as u8,
-        event: (MESSAGES[index].read)(&values),
-        repeats: merged.and_then(|(count, _)| count.try_into().ok()).unwrap_or(1),
-        member: values.id("local-member-id"),
-        cluster: values.id("cluster-id"),
-    })
-}
-
-/// The message with its numbers and ids blanked, so that uncatalogued records can be counted by kind.
-pub fn template(message: &str) -> String {
-    const WORDS: usize = 9;
-    let mut template = String::with_capacity(100);
-    for word in message.split_ascii_whitespace().take(WORDS) {
-        let is_blanked = word.len() > 40 || word.bytes().any(|byte| byte.is_ascii_digit());
-        template.extend([if template.is_empty() { "" } else { " " }, if is_blanked { "…" } else { word }]);
-    }
-    template
-}

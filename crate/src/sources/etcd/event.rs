@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::Outcome;
+use super::reason::Reason;
+use super::trouble::Trouble;
 use crate::base::ids::EtcdId;
 use crate::base::time::Duration;
 
@@ -59,6 +61,29 @@ pub enum Event {
         /// To what.
         state: PeerState,
     },
+    /// The last probe of a peer failed. That is logged up to 5 s later, and so can follow the peer's return.
+    ProbeFailed {
+        /// Which peer.
+        peer: EtcdId,
+        /// How.
+        state: PeerState,
+    },
+    /// An error whose reason is known, and which does not end the process.
+    Trouble(Trouble),
+    /// A connection to a TLS port was closed before any handshake, as a TCP health check does.
+    PortProbed,
+    /// The member says that it has no leader.
+    NoLeader,
+    /// As a candidate it asked this voter.
+    Canvassed(EtcdId),
+    /// A candidate asked whether it would get this member's vote. A handover skips that step.
+    PreVoteAsked,
+    /// A candidate of a later term asked for its vote.
+    VoteAsked,
+    /// It has used four fifths of its file descriptors.
+    DescriptorsScarce,
+    /// An automatic compaction failed.
+    AutoCompactionFailed,
     /// The prober found this member's clock ahead of a peer's.
     ClockDrift {
         /// Which peer.
@@ -105,12 +130,12 @@ pub enum Event {
     LeadershipTransfer,
     /// Raft's list of the voting members.
     Voters(Box<[EtcdId]>),
-    /// A member was added or removed, or that is replayed at a start.
+    /// The membership changed, or a change is replayed at a start.
     Membership {
         /// Which member.
         member: EtcdId,
-        /// Otherwise it was removed.
-        is_added: bool,
+        /// What became of it.
+        change: MemberChange,
     },
     /// An alarm changed.
     Alarm {
@@ -129,10 +154,14 @@ pub enum Event {
     Founded,
     /// It begins to serve clients.
     Ready,
+    /// A process reads its configuration. It may fail before it announces itself.
+    Launching,
     /// It was told to stop.
     Stopping,
+    /// Its server shuts down: after a signal, after a failed start, or because the program that embeds it says so.
+    Closing,
     /// It panicked, or logged a fatal error.
-    Crashed,
+    Crashed(Reason),
 }
 
 impl Event {
@@ -146,6 +175,19 @@ impl Event {
             _ => None,
         }
     }
+}
+
+/// One change to a cluster's membership.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum MemberChange {
+    /// It was added. Old releases do not say whether as a learner.
+    Added,
+    /// It was added without a vote.
+    AddedAsLearner,
+    /// A learner became a voter.
+    Promoted,
+    /// It was removed.
+    Removed,
 }
 
 /// The size of the database file.

@@ -1,6 +1,8 @@
 //! Tells the etcd server's lines from those of other programs that use the same loggers.
 
-use super::catalogue::Known;
+use super::catalogue::HOST_ERROR;
+use super::event::Event;
+use super::look_up::Known;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::substring::{holds, position};
 
@@ -16,9 +18,8 @@ pub enum Owner {
 }
 
 /// Directories of zap's `caller`, and capnslog's packages, that only the etcd server logs from.
-const SERVER_PACKAGES: [&str; 21] = [
+const SERVER_PACKAGES: [&str; 20] = [
     "etcdserver",
-    "etcdmain",
     "embed",
     "mvcc",
     "rafthttp",
@@ -40,7 +41,8 @@ const SERVER_PACKAGES: [&str; 21] = [
     "v2stats",
 ];
 /// Names that the server shares with its tools, its libraries and unrelated programs.
-const SHARED_PACKAGES: [&str; 28] = [
+const SHARED_PACKAGES: [&str; 29] = [
+    "etcdmain",
     "auth",
     "api",
     "apply",
@@ -87,29 +89,47 @@ fn owner_of_origin(origin: &str) -> Owner {
 
 /// `program` is the syslog tag, if there is one, and `known` what the catalogue made of the message.
 pub fn owner(entry: &Entry, program: &str, known: Option<&Known>) -> Owner {
-    let is_catalogued = known.is_some();
-    let is_etcd_process = program.rsplit('/').next().is_some_and(|it| it == "etcd" || it.starts_with("etcd-v"));
+    let is_catalogued = known.is_some_and(Known::is_the_server_s);
+    let is_etcd_process = program
+        .rsplit('/')
+        .next()
+        .is_some_and(|it| matches!(it, "etcd" | "etcd2" | "etcd3") || it.starts_with("etcd-v"));
     let by_origin = match entry.encoding {
         Encoding::Raft => return Owner::Etcd,
         Encoding::Grpc => return Owner::Neighbours,
         Encoding::GoPanic => {
-            let frames =
-                ["etcdserver", "etcdmain", "go.etcd.io/etcd/server", "go.etcd.io/raft", "etcd/raft", "etcd/mvcc"];
+            let frames = [
+                "etcdserver",
+                "etcdmain",
+                "go.etcd.io/etcd/server",
+                "go.etcd.io/raft",
+                "etcd/raft",
+                "etcd/mvcc",
+                "coreos/etcd/cmd/",
+            ];
             let is_in_server = frames.iter().any(|frame| holds(entry.origin, frame))
                 && !holds(entry.origin, "etcdserverpb.(*kVClient");
-            return if is_in_server || is_etcd_process || holds(entry.origin, "bbolt") {
+            let is_in_bolt = holds(entry.origin, "bbolt") || holds(entry.origin, "boltdb/bolt");
+            return if is_in_server {
+                Owner::Etcd
+            } else if is_etcd_process || is_in_bolt {
                 Owner::Neighbours
             } else {
                 Owner::Other
             };
         }
         Encoding::Headerless if is_etcd_process => Owner::Neighbours,
-        Encoding::Headerless if is_catalogued && program.is_empty() => return Owner::Neighbours,
+        Encoding::Headerless if known.is_some_and(|it| it.message != HOST_ERROR) && program.is_empty() => {
+            return Owner::Neighbours;
+        }
         Encoding::Headerless => Owner::Other,
         _ if entry.fields.get("logger").is_some_and(|name| name.raw.contains("client")) => Owner::Other,
         _ if entry.fields.get("local-member-id").is_some() => Owner::Etcd,
         Encoding::Capnslog if entry.origin.is_empty() => Owner::Neighbours,
         _ if entry.origin.is_empty() && is_catalogued && entry.level != Some(Level::Fatal) => Owner::Etcd,
+        _ if entry.origin.is_empty() && known.is_some_and(|it| matches!(it.event, Some(Event::Settings(_)))) => {
+            Owner::Neighbours
+        }
         _ => owner_of_origin(entry.origin),
     };
     if by_origin == Owner::Neighbours && is_catalogued { Owner::Etcd } else { by_origin }
@@ -144,7 +164,8 @@ pub fn looks_damaged(text: &str) -> bool {
     let is_unclosed = !text.ends_with('}');
     match position(text, "\"caller\":\"").map(|at| &text[at + 10..]) {
         Some(caller) if caller.contains('/') => {
-            owner_of_origin(caller.split('"').next().unwrap_or_default()) == Owner::Etcd
+            caller.starts_with("etcdmain/etcd.go")
+                || owner_of_origin(caller.split('"').next().unwrap_or_default()) == Owner::Etcd
         }
         _ => {
             is_unclosed

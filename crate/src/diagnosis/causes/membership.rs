@@ -1,0 +1,47 @@
+//! A member whose idea of the cluster is not the cluster's.
+
+use crate::diagnosis::bearing::{Bearing, Check, Definition};
+use crate::diagnosis::checks::STATUS;
+use crate::diagnosis::fact::{Observation, Stated};
+use crate::sources::etcd::reason::ReasonKind;
+
+use Bearing::{Silent, States};
+
+pub(super) const DEFINITION: Definition = Definition {
+    label: "membership",
+    phrase: "a fault of membership",
+    bearing,
+    checks: &[
+        Check {
+            command: "etcdctl member list --write-out=table",
+            limit: "On a healthy member. It should list exactly the members that are meant to run, each as started, with the peer URLs that they use.",
+        },
+        STATUS,
+    ],
+    remedy: "Make the member list and the running processes agree. Start a member that was added, or remove it. One that was removed, wiped or founded anew must be added again with `etcdctl member add`, and started with an empty data directory and `--initial-cluster-state=existing`. Warning: emptying a data directory, and `--force-new-cluster`, can lose data, so copy the directory first. Add members as learners, which cannot cost the quorum.",
+};
+
+fn bearing(observation: &Observation) -> Bearing {
+    match observation {
+        Observation::Stated(fact) => match fact {
+            Stated::Broken(it) if it.reason.kind() == ReasonKind::Membership => States,
+            Stated::Alarm { .. }
+            | Stated::Drift { .. }
+            | Stated::Outage { .. }
+            | Stated::Defrag { .. }
+            | Stated::Broken(_)
+            | Stated::Handover
+            | Stated::StrangeError(_) => Silent,
+        },
+        Observation::RaftLoop(_)
+        | Observation::Peers(_)
+        | Observation::Work(_)
+        | Observation::Rate(_)
+        | Observation::Maintenance(_)
+        | Observation::Inside(_)
+        | Observation::Arrivals(_)
+        | Observation::Release(_)
+        | Observation::Reach(_)
+        | Observation::Waiting(_) => Silent,
+    }
+}

@@ -1,0 +1,57 @@
+//! What an incident is about, beside its symptoms, and whether that was done on purpose.
+
+use super::episode::{Episode, Topic};
+use super::symptom::Symptom;
+use crate::base::ids::Party;
+use crate::base::time::Duration;
+use crate::model::breakdowns::Breakdown;
+use crate::model::cluster::Cluster;
+use crate::model::outages::{Departure, Outage};
+
+/// The outages, breakdowns and handovers of one incident.
+#[derive(Default)]
+pub struct Occasion<'a> {
+    /// Those that it is about.
+    pub outages: Vec<&'a Outage>,
+    /// Those that it is about, or that its outages are due to.
+    pub breakdowns: Vec<&'a Breakdown>,
+    has_handover: bool,
+}
+
+impl<'a> Occasion<'a> {
+    /// Takes in one of the incident's episodes.
+    pub fn add(&mut self, episode: &Episode<'a>) {
+        self.outages.extend(episode.outage());
+        self.breakdowns.extend(episode.breakdown());
+        self.has_handover |= episode.topic == Topic::Handover;
+    }
+
+    /// Whether it looks like an operator's doing. Any stop or handover loses the requests in flight.
+    pub fn is_planned(&self) -> bool {
+        (self.has_handover || !self.outages.is_empty())
+            && self.breakdowns.is_empty()
+            && self.outages.iter().all(|it| it.is_routine())
+    }
+
+    /// Whether a line shows that. A leader that is only seen to close its connections, with no handover, was killed.
+    pub fn is_stated_as_planned(&self) -> bool {
+        self.outages.iter().all(|outage| outage.departure != Departure::ConnectionsClosed)
+    }
+
+    /// The longest wait that a planned operation is answerable for. A request that was lost in it only measures a timeout,
+    /// and a member that is starting or stopping is expected to be slow.
+    pub fn longest_served(&self, cluster: &Cluster, symptoms: &[Symptom]) -> Duration {
+        let stays =
+            |symptom: &&Symptom| self.outages.iter().all(|outage| outage.party != Party::Member(symptom.member));
+        let requests = symptoms
+            .iter()
+            .filter(stays)
+            .filter_map(|symptom| symptom.stall(cluster))
+            .flat_map(|stall| &cluster.requests[stall.requests]);
+        requests
+            .filter(|request| !request.outcome.is_failure())
+            .map(|request| request.duration)
+            .max()
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,314 @@
+//! What was broken, for a reason that the logs give. Errors that any restart or stray client causes are left out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::lives::{Life, LifeEnd};
+use super::member::Member;
+use super::member_log::LoggedEvent;
+use super::membership::{Change, Membership};
+use super::outages::{Departure, Outage, STILL_AWAY, Sequel};
+use super::peer_losses::NOTICE;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{EtcdId, MemberId, Party, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::sources::etcd::event::{Event, MemberChange, PeerState, SnapshotJob};
+use crate::sources::etcd::reason::{Reason, ReasonKind};
+use crate::sources::etcd::trouble::{Contact, Trouble};
+
+/// Errors of one kind that are this far apart are two breakdowns.
+const GAP: Duration = Duration::minutes(10);
+/// A pod that restarts loses its name, and may be refused, for a while. Trouble that heals within this time is that.
+const PASSING: Duration = Duration::minutes(2);
+/// A scanner or a mistyped command is refused once. A client that is configured wrongly tries again.
+const CLIENT_LINES: usize = 2;
+/// Defragmenting the largest database that etcd supports takes about a minute.
+const LONGEST_DEFRAG: Duration = Duration::minutes(5);
+
+/// Where something is broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Site {
+    /// In a member that cannot start.
+    Start,
+    /// In a member that it ended.
+    Crash,
+    /// In a member that runs on.
+    Running,
+    /// Between members.
+    Peers,
+    /// Between clients and the cluster.
+    Clients,
+}
+
+/// One thing that was broken.
+#[derive(Clone, Copy)]
+pub struct Breakdown {
+    /// Why.
+    pub reason: Reason,
+    /// Where.
+    pub site: Site,
+    /// The member at fault, if the logs single one out.
+    pub party: Option<Party>,
+    /// Whether that member's own log shows it running meanwhile.
+    pub is_running: bool,
+    /// From the first sign to the last.
+    pub span: Span,
+    /// How many lines report it or, for a start, how many failed.
+    pub count: u32,
+    /// When a certificate ceased, or will begin, to be valid.
+    pub boundary: Option<Instant>,
+    /// The line that gives the reason.
+    pub record: RecordId,
+}
+
+impl Breakdown {
+    fn new(reason: Reason, site: Site, party: Party, span: Span, record: RecordId) -> Self {
+        Self { reason, site, party: Some(party), is_running: false, span, count: 1, boundary: None, record }
+    }
+
+    /// Whether it kept this member from joining again.
+    fn bars(&self, outage: &Outage) -> bool {
+        let lasts_into_it = outage.sequel != Sequel::Returned || outage.span.touches(self.span);
+        let is_between_peers = self.site == Site::Peers && self.reason != Reason::SnapshotNotSent;
+        is_between_peers
+            && lasts_into_it
+            && self.party.is_none_or(|party| party == outage.party)
+            && outage.failure.is_none()
+    }
+}
+
+/// For each outage that a breakdown explains, by the outage's record: that breakdown's position. Both lists are in order.
+pub fn behind_outages(breakdowns: &[Breakdown], outages: &[Outage]) -> BTreeMap<RecordId, usize> {
+    let by_record: BTreeMap<RecordId, usize> = breakdowns.iter().map(|it| it.record).zip(0..).collect();
+    let failed = outages.iter().filter_map(|outage| Some((outage.record, *by_record.get(&outage.failure?.1)?)));
+    let mut behind: BTreeMap<RecordId, usize> = failed.collect();
+    for (position, breakdown) in breakdowns.iter().enumerate() {
+        for outage in latest_begun(outages, |it| it.span, breakdown.span.end).filter(|outage| breakdown.bars(outage)) {
+            behind.entry(outage.record).or_insert(position);
+        }
+    }
+    behind
+}
+
+/// The last of `items`, which are in order of start, to begin by `instant`. No cluster has so many members that an
+/// earlier one could still be under way.
+pub fn latest_begun<T>(items: &[T], span: fn(&T) -> Span, instant: Instant) -> impl Iterator<Item = &T> + Clone {
+    const MOST_AT_ONCE: usize = 100;
+    items[..items.partition_point(|item| span(item).start <= instant)].iter().rev().take(MOST_AT_ONCE)
+}
+
+/// One line with a known reason.
+#[derive(Clone, Copy)]
+struct Report {
+    witness: MemberId,
+    time: Instant,
+    record: RecordId,
+    trouble: Trouble,
+}
+
+/// What breakdowns are worked out from.
+#[derive(Clone, Copy)]
+struct Records<'a> {
+    members: &'a IdVec<MemberId, Member>,
+    membership: &'a Membership,
+}
+
+/// In order of time.
+pub fn find(members: &IdVec<MemberId, Member>, membership: &Membership, outages: &[Outage]) -> Vec<Breakdown> {
+    let records = Records { members, membership };
+    let mut found: Vec<Breakdown> = outages.iter().filter_map(behind_failure).collect();
+    found.extend(records.reported());
+    found.extend(membership.changes.iter().filter_map(|change| records.never_joined(change)));
+    found.extend(
+        members
+            .entries()
+            .flat_map(|(id, member)| member.lives.iter().filter_map(move |life| unfinished_defrag(id, member, life))),
+    );
+    found.sort_by_key(|it| (it.span, it.reason, it.record));
+    found
+}
+
+fn behind_failure(outage: &Outage) -> Option<Breakdown> {
+    let (reason, record) = outage.failure?;
+    let site = if outage.departure == Departure::Crash { Site::Crash } else { Site::Start };
+    Some(Breakdown { count: outage.failed_starts, ..Breakdown::new(reason, site, outage.party, outage.span, record) })
+}
+
+fn unfinished_defrag(id: MemberId, member: &Member, life: &Life) -> Option<Breakdown> {
+    let mut of_defrags = member
+        .log
+        .events_in(life.span)
+        .iter()
+        .filter(|it| matches!(it.event, Event::DefragStarted | Event::DefragFinished { .. }));
+    let begun = of_defrags.next_back().filter(|it| it.event == Event::DefragStarted)?;
+    let span = Span::new(begun.time, life.span.end);
+    // A member that compacts afterwards has its database back, and only the line is missing.
+    let went_on = member.jobs.compactions.last().is_some_and(|job| span.contains(job.span.start));
+    (span.length() >= LONGEST_DEFRAG && !went_on)
+        .then(|| Breakdown::new(Reason::DefragUnfinished, Site::Running, Party::Member(id), span, begun.record))
+}
+
+impl Records<'_> {
+    fn reported(&self) -> Vec<Breakdown> {
+        let mut groups: BTreeMap<(ReasonKind, Site, Option<MemberId>), Vec<Report>> = BTreeMap::new();
+        let reports = self.reports();
+        let among_peers: BTreeSet<Instant> =
+            reports.iter().filter(|it| is_about_a_peer_s_certificate(it)).map(|it| it.time).collect();
+        for report in reports {
+            let Trouble { reason, contact, .. } = report.trouble;
+            let has_peer_trouble = || among_peers.range(report.time - GAP..report.time + GAP).next().is_some();
+            let (site, own) = match contact {
+                Contact::Nobody => (Site::Running, Some(report.witness)),
+                Contact::Dialling(_) | Contact::FromPeer => (Site::Peers, None),
+                Contact::FromEither if has_peer_trouble() || self.is_unjoined(&report) => (Site::Peers, None),
+                Contact::FromEither | Contact::FromClient => (Site::Clients, None),
+            };
+            groups.entry((reason.kind(), site, own)).or_default().push(report);
+        }
+        let bouts = groups.iter().flat_map(|(&(_, site, _), reports)| {
+            reports.chunk_by(|a, b| b.time - a.time < GAP).map(move |bout| (site, bout))
+        });
+        bouts.filter_map(|(site, bout)| self.sum_up(site, bout)).collect()
+    }
+
+    /// In order of time. A removal and a locked database are told by the member's lives.
+    fn reports(&self) -> Vec<Report> {
+        let logged =
+            self.members.entries().flat_map(|(witness, member)| member.log.events.iter().map(move |it| (witness, it)));
+        let reports = logged.filter_map(|(witness, &LoggedEvent { time, record, ref event })| match *event {
+            Event::Trouble(trouble) if !matches!(trouble.reason, Reason::Removed | Reason::DataLocked) => {
+                Some(Report { witness, time, record, trouble })
+            }
+            _ => None,
+        });
+        let mut reports: Vec<Report> = reports.filter(|report| !self.is_about_an_absent_peer(report)).collect();
+        reports.sort_by_key(|report| (report.time, report.record));
+        reports
+    }
+
+    /// The name of a pod that is not running does not resolve, and that is no fault of DNS.
+    fn is_about_an_absent_peer(&self, report: &Report) -> bool {
+        let Contact::Dialling(Some(peer)) = report.trouble.contact else { return false };
+        let party = self.membership.party(peer);
+        let is_down = |member: MemberId| {
+            self.members[member]
+                .life_at(report.time)
+                .is_none_or(|life| life.end != LifeEnd::LogEnds && life.span.end < report.time)
+        };
+        self.membership.removal_of(party).is_some_and(|time| time < report.time)
+            || (report.trouble.reason == Reason::NoSuchHost && party.member().is_some_and(is_down))
+    }
+
+    fn is_unjoined(&self, report: &Report) -> bool {
+        !self.membership.is_single()
+            && self.members[report.witness].life_at(report.time).is_some_and(|life| life.joined.is_none())
+    }
+
+    /// Whose fault one line says that it is.
+    fn accused(&self, Report { witness, trouble, .. }: &Report) -> Option<Party> {
+        match trouble.contact {
+            _ if trouble.is_remote || trouble.reason == Reason::NameServerDown => Some(Party::Member(*witness)),
+            Contact::Nobody => Some(Party::Member(*witness)),
+            Contact::Dialling(peer) => peer.map(|peer| self.membership.party(peer)),
+            Contact::FromPeer | Contact::FromClient | Contact::FromEither => None,
+        }
+    }
+
+    fn sum_up(&self, site: Site, bout: &[Report]) -> Option<Breakdown> {
+        let telling = bout.iter().min_by_key(|report| report.trouble.reason)?;
+        let (Trouble { reason, boundary, .. }, span) =
+            (telling.trouble, Span::new(bout[0].time, bout[bout.len() - 1].time));
+        let accused: BTreeSet<Party> = bout.iter().filter_map(|report| self.accused(report)).collect();
+        let party = accused.first().copied().filter(|_| accused.len() == 1);
+        let is_broken = match site {
+            // A plain request to a TLS port is a probe, and etcd's own gateway is refused as the member starts.
+            Site::Clients => {
+                reason != Reason::TlsMismatch
+                    && bout.iter().filter(|it| !self.is_just_started(it)).count() >= CLIENT_LINES
+            }
+            Site::Peers => {
+                bout.iter().any(names_a_fault_of_a_member) && (span.length() >= PASSING || !self.has_healed(bout))
+            }
+            _ => true,
+        };
+        let life = party.and_then(Party::member).and_then(|member| self.members[member].life_at(span.end));
+        let is_running = life.is_some_and(|life| life.end == LifeEnd::LogEnds || life.span.end >= span.end);
+        is_broken.then_some(Breakdown {
+            reason,
+            site,
+            party,
+            is_running,
+            span,
+            count: bout.len() as u32,
+            boundary,
+            record: telling.record,
+        })
+    }
+
+    fn is_just_started(&self, report: &Report) -> bool {
+        let life = self.members[report.witness].life_at(report.time).filter(|life| life.start.is_some());
+        !report.trouble.reason.is_about_dates()
+            && life.is_some_and(|life| report.time - life.joined.unwrap_or(report.time) < NOTICE)
+    }
+
+    /// Whether each member that complained got through afterwards. A prober's last complaint can follow that.
+    fn has_healed(&self, bout: &[Report]) -> bool {
+        let last_reports: BTreeMap<(MemberId, Option<EtcdId>), &Report> =
+            bout.iter().map(|it| ((it.witness, dialled(it)), it)).collect();
+        last_reports.into_values().all(|report| {
+            let is_success = |it: &LoggedEvent| match it.event {
+                Event::SnapshotFinished(SnapshotJob::SendToPeer) => {
+                    report.trouble.reason == Reason::SnapshotNotSent && it.time > report.time
+                }
+                Event::Peer { peer, state: PeerState::Active } => {
+                    report.trouble.reason != Reason::SnapshotNotSent && dialled(report).is_none_or(|it| it == peer)
+                }
+                _ => false,
+            };
+            let lag = if report.trouble.reason.kind() == ReasonKind::Dns { NOTICE } else { Duration::ZERO };
+            self.members[report.witness]
+                .log
+                .events_in(Span::new(report.time - lag, report.time + PASSING))
+                .iter()
+                .any(is_success)
+        })
+    }
+
+    /// A member was added, nobody ever reached it, and that cost the quorum or went on for a minute.
+    fn never_joined(&self, &Change { time, member: id, change, record }: &Change) -> Option<Breakdown> {
+        let party = self.membership.party(id);
+        let after = Span::new(time, self.membership.removal_of(party).unwrap_or(Instant::MAX));
+        let connected = Event::Peer { peer: id, state: PeerState::Active };
+        let was_reached =
+            self.members.iter().any(|it| it.log.events_in(after).iter().any(|logged| logged.event == connected));
+        if change >= MemberChange::Promoted || was_reached || party.member().is_some() || after.end < Instant::MAX {
+            return None;
+        }
+        let is_missed = |it: &LoggedEvent| matches!(it.event, Event::ProbeFailed { peer, .. } | Event::Canvassed(peer) if peer == id);
+        let last_missed = self
+            .members
+            .iter()
+            .filter_map(|it| it.log.events_in(after).iter().rfind(|it| is_missed(it)))
+            .map(|it| it.time)
+            .max()?;
+        let cost_quorum = self.members.iter().any(|it| {
+            it.leaderless.last().is_some_and(|it| it.span.start >= time && it.span.end + NOTICE >= last_missed)
+        });
+        (cost_quorum || last_missed - time >= STILL_AWAY)
+            .then(|| Breakdown::new(Reason::NeverJoined, Site::Peers, party, Span::new(time, last_missed), record))
+    }
+}
+
+fn dialled(report: &Report) -> Option<EtcdId> {
+    if let Contact::Dialling(peer) = report.trouble.contact { peer } else { None }
+}
+
+fn is_about_a_peer_s_certificate(report: &Report) -> bool {
+    report.trouble.reason.kind() == ReasonKind::Certificate
+        && matches!(report.trouble.contact, Contact::Dialling(_) | Contact::FromPeer)
+}
+
+/// Anything can connect to the peer port without TLS. Only a member is dialled, or shows a certificate there.
+fn names_a_fault_of_a_member(report: &Report) -> bool {
+    report.trouble.reason != Reason::TlsMismatch || matches!(report.trouble.contact, Contact::Dialling(_))
+}

@@ -1,0 +1,68 @@
+//! When a leader handed over on purpose, as any member shows it.
+
+use super::leadership::Leaderless;
+use super::member::Member;
+use super::member_log::{LoggedEvent, MemberLog};
+use super::membership::Membership;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{MemberId, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, MILLISECOND, SECOND};
+use crate::sources::etcd::event::{Event, PeerState};
+
+/// A handover is over within this time.
+pub const HANDOVER: Duration = Duration::seconds(2);
+/// A leader that is told to stop hands over first, and has closed its connections within this time.
+const THEN_GONE: Duration = Duration::seconds(10);
+
+/// One handover.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    /// When it began.
+    pub time: Instant,
+    /// The first line that shows it.
+    pub record: RecordId,
+}
+
+/// In order of time.
+pub fn find(members: &IdVec<MemberId, Member>, membership: &Membership) -> Vec<Handover> {
+    // Removing the leader replaces it on purpose too.
+    let follows_its_removal = |it: &Leaderless| {
+        let removal = it.lost.and_then(|leader| membership.removal_of(membership.party(leader)));
+        removal.is_some_and(|time| Span::new(time - SECOND, time + THEN_GONE).contains(it.span.start))
+    };
+    let mut found = Vec::new();
+    for member in members.iter() {
+        let stated = member.log.events.iter().filter(|it| it.event == Event::LeadershipTransfer);
+        found.extend(stated.map(|it| Handover { time: it.time, record: it.record }));
+        let seen = member.leaderless.iter().filter(|it| looks_like_one(&member.log, it) || follows_its_removal(it));
+        found.extend(seen.map(|it| Handover { time: it.span.start, record: it.record }));
+    }
+    found.sort_by_key(|it| (it.time, it.record));
+    found.dedup_by(|later, earlier| later.time - earlier.time < HANDOVER);
+    found
+}
+
+/// The handover that was under way at this time.
+pub fn near(handovers: &[Handover], instant: Instant) -> Option<&Handover> {
+    Span::at(instant).widened(HANDOVER).among(handovers, |it| Span::at(it.time)).first()
+}
+
+/// A bystander logs only that it was asked for its vote. A candidate whose leader failed asks for a pre-vote first, and
+/// a leader that failed does not close its connections in good order afterwards.
+fn looks_like_one(log: &MemberLog, leaderless: &Leaderless) -> bool {
+    let (Some(leader), start) = (leaderless.lost, leaderless.span.start) else { return false };
+    let before = log.events_in(Span::new(start - THEN_GONE, start));
+    let is_trouble = |it: &LoggedEvent| match it.event {
+        Event::Peer { peer, state } => peer == leader && state != PeerState::Active,
+        Event::PreVoteAsked | Event::VoteIgnored { .. } | Event::Campaign => start - it.time < HANDOVER,
+        _ => false,
+    };
+    let was_asked = before.iter().any(|it| it.event == Event::VoteAsked && start - it.time < 50 * MILLISECOND);
+    let gone = Event::Peer { peer: leader, state: PeerState::Gone };
+    let then_left = || log.events_in(Span::new(start, start + THEN_GONE)).iter().any(|it| it.event == gone);
+    was_asked
+        && leaderless.span.length() < SECOND
+        && !before.iter().any(is_trouble)
+        && (log.setting("pre-vote") == Some("true") || then_left())
+}

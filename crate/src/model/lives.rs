@@ -1,0 +1,232 @@
+//! Each process that a member's log shows: how it began, whether it served, and how it ended.
+
+use super::member_log::{LoggedEvent, MemberLog};
+use super::runs::PREAMBLE;
+use crate::base::ids::RecordId;
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, MILLISECOND, SECOND};
+use crate::sources::etcd::event::{Event, MemberChange};
+use crate::sources::etcd::reason::Reason;
+use crate::sources::etcd::settings;
+use crate::sources::etcd::trouble::Trouble;
+use crate::store::rows::Kind;
+use crate::store::tables::Store;
+
+/// A process has logged its configuration and announced itself within this time.
+const LAUNCH_TIME: Duration = Duration::seconds(5);
+/// A panic is logged by the logger and again by Go, and a failed start closes its server first.
+const SAME_END: Duration = SECOND;
+/// A process that was told to stop has gone within this time. Later lines are another's.
+const SHUTDOWN_TIME: Duration = Duration::seconds(30);
+
+/// How a process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LifeEnd {
+    /// It was told to stop, by a signal or by the program that embeds it.
+    Stopped,
+    /// It was serving, learned that it had been removed, and exited.
+    Removed,
+    /// It panicked, logged a fatal error, or could not get on with its start.
+    Failed(Reason),
+    /// The next process begins, and no end was logged.
+    Unlogged,
+    /// The log ends first.
+    LogEnds,
+}
+
+/// One process.
+#[derive(Clone)]
+pub struct Life {
+    /// From its first line to the one that ends it, or else to its last.
+    pub span: Span,
+    /// Its first line. `None` if the log begins later.
+    pub start: Option<RecordId>,
+    /// Its release, as logged.
+    pub version: Option<String>,
+    /// Whether it began with an empty data directory.
+    pub is_founding: bool,
+    /// When it first knew a leader or took clients. One whose start was not logged counts as having joined.
+    pub joined: Option<Instant>,
+    /// How it ended.
+    pub end: LifeEnd,
+    /// The line that shows that, or else its last.
+    pub end_record: RecordId,
+}
+
+impl Life {
+    fn is_over(&self) -> bool {
+        self.end != LifeEnd::LogEnds
+    }
+
+    fn end_at(&mut self, end: LifeEnd, logged: &LoggedEvent) {
+        (self.end, self.span.end, self.end_record) = (end, logged.time, logged.record);
+    }
+}
+
+struct Biographer<'a> {
+    store: &'a Store,
+    log: &'a MemberLog,
+    lives: Vec<Life>,
+    /// Whether the current process has said which release it is.
+    is_announced: bool,
+}
+
+/// The member's processes, in order. There is at least one.
+pub fn find(store: &Store, log: &MemberLog) -> Vec<Life> {
+    let mut biographer = Biographer { store, log, lives: Vec::new(), is_announced: false };
+    biographer.begin_unseen(log.records[0]);
+    log.events.iter().for_each(|logged| biographer.note(logged));
+    biographer.notice_unseen_restart(log.coverage.full_span.end);
+    biographer.close_before(Instant::MAX);
+    biographer.lives
+}
+
+impl Biographer<'_> {
+    fn current(&mut self) -> &mut Life {
+        self.lives.last_mut().expect("a log has a first life")
+    }
+
+    fn begin_unseen(&mut self, first: RecordId) {
+        let time = self.store.records[first].time;
+        let (span, joined, end) = (Span::at(time), Some(time), LifeEnd::LogEnds);
+        self.lives.push(Life { span, start: None, version: None, is_founding: false, joined, end, end_record: first });
+    }
+
+    fn begin(&mut self, logged: &LoggedEvent) {
+        self.close_before(logged.time);
+        let is_first = self.lives.len() == 1;
+        match self.current().clone() {
+            // What a process logs before it announces itself is not the end of another.
+            Life { start: None, end: LifeEnd::LogEnds, .. }
+                if is_first && !self.did_work_before(logged.time - PREAMBLE) =>
+            {
+                self.lives.clear()
+            }
+            Life { end: LifeEnd::LogEnds, .. } => self.current().end = LifeEnd::Unlogged,
+            _ => {}
+        }
+        self.begin_unseen(logged.record);
+        (self.current().start, self.current().joined, self.is_announced) = (Some(logged.record), None, false);
+    }
+
+    fn did_work_before(&self, time: Instant) -> bool {
+        let is_work = |&id: &RecordId| {
+            let record = &self.store.records[id];
+            record.kind != Kind::Plain
+                && !matches!(
+                    self.store.event(record).map(|row| &row.event),
+                    Some(Event::Settings(_) | Event::Launching | Event::Started(_))
+                )
+        };
+        self.log.records_in(self.store, Span::new(Instant::MIN, time)).iter().any(is_work)
+    }
+
+    /// Ends a process that logged no end with its last line before the preamble of the next.
+    fn close_before(&mut self, next: Instant) {
+        let (store, log, start) = (self.store, self.log, self.current().span.start);
+        if !self.current().is_over() {
+            let own = log.records_in(store, Span::new(start, next - PREAMBLE));
+            if let Some(&last) = own.last() {
+                (self.current().span.end, self.current().end_record) = (store.records[last].time, last);
+            }
+        }
+    }
+
+    /// At a high log level a start leaves no line, and only the later lines show that there was one.
+    fn notice_unseen_restart(&mut self, now: Instant) {
+        let gone_by = self.current().span.end + SHUTDOWN_TIME;
+        if self.current().is_over() && now > gone_by && !self.is_waiting_for_lock() {
+            self.begin_unseen(self.log.records_in(self.store, Span::new(gone_by, now))[0]);
+        }
+    }
+
+    fn is_waiting_for_lock(&mut self) -> bool {
+        self.current().end == LifeEnd::Failed(Reason::DataLocked) && self.current().start.is_some()
+    }
+
+    fn note(&mut self, logged: &LoggedEvent) {
+        match &logged.event {
+            Event::Launching => self.launch(logged),
+            Event::Started(values) => {
+                if std::mem::take(&mut self.is_announced) {
+                    self.begin(logged);
+                }
+                self.launch(logged);
+                self.is_announced = true;
+                self.current().version =
+                    values.iter().find(|(name, _)| name == settings::VERSION).map(|(_, value)| value.clone());
+            }
+            Event::Settings(_) => {}
+            Event::Crashed(reason) => self.fail(*reason, logged),
+            Event::Stopping | Event::Closing if !self.current().is_over() => {
+                self.current().end_at(LifeEnd::Stopped, logged)
+            }
+            Event::Stopping | Event::Closing => {}
+            Event::Trouble(Trouble { reason: Reason::Removed, .. }) => self.learn_of_removal(logged),
+            Event::Trouble(Trouble { reason: Reason::DataLocked, .. }) if self.is_stuck_after(logged) => {
+                self.current().joined = None;
+                self.current().end_at(LifeEnd::Failed(Reason::DataLocked), logged);
+            }
+            event => {
+                let is_serving = matches!(event, Event::Ready | Event::LeaderKnown { .. });
+                if *event == Event::Ready
+                    && self.current().is_over()
+                    && logged.time - self.current().span.end > LAUNCH_TIME
+                {
+                    self.begin_unseen(logged.record);
+                }
+                self.notice_unseen_restart(logged.time);
+                let life = self.current();
+                life.is_founding |= *event == Event::Founded;
+                life.joined = life.joined.or((is_serving && !life.is_over()).then_some(logged.time));
+            }
+        }
+    }
+
+    fn launch(&mut self, logged: &LoggedEvent) {
+        let life = self.current();
+        if life.is_over() || life.joined.is_some() || logged.time - life.span.start > LAUNCH_TIME {
+            self.begin(logged);
+        }
+    }
+
+    fn fail(&mut self, reason: Reason, logged: &LoggedEvent) {
+        if self.current().is_over() && logged.time - self.current().span.end > SAME_END && !self.is_waiting_for_lock() {
+            self.begin(logged);
+        }
+        if reason.is_only_at_start() {
+            self.current().joined = None;
+        }
+        // The first reason is the cause: later panics are those of the clean-up.
+        if !matches!(self.current().end, LifeEnd::Failed(known) if known != Reason::NotKnown || reason == Reason::NotKnown)
+        {
+            self.current().end_at(LifeEnd::Failed(reason), logged);
+        }
+    }
+
+    /// A member that was serving exits in good order. One that was not has been started again with its old data.
+    fn learn_of_removal(&mut self, logged: &LoggedEvent) {
+        if self.current().is_over() && logged.time - self.current().span.end <= SAME_END {
+            return;
+        }
+        let life = self.current().clone();
+        let saw_it_happen = self.log.events_in(Span::new(life.span.start, logged.time)).iter().rev().take(100).any(|it| {
+            matches!(it.event, Event::Membership { member, change: MemberChange::Removed } if Some(member) == self.log.id)
+        });
+        let was_serving = life.joined.is_some()
+            && (life.start.is_some() || saw_it_happen || logged.time - life.span.start > LAUNCH_TIME);
+        if was_serving && !life.is_over() {
+            return self.current().end_at(LifeEnd::Removed, logged);
+        }
+        self.fail(Reason::Removed, logged);
+        self.current().joined = None;
+    }
+
+    /// Whether the process got no further. If the database was only slow to open, its start goes on.
+    fn is_stuck_after(&self, logged: &LoggedEvent) -> bool {
+        let later = self.log.records_in(self.store, Span::new(logged.time + MILLISECOND, Instant::MAX));
+        let events = later.iter().take(10).map(|&id| self.store.event(&self.store.records[id]).map(|row| &row.event));
+        let mut telling = events.flatten().filter(|event| !matches!(event, Event::Settings(_) | Event::Trouble(_)));
+        telling.next().is_none_or(|event| matches!(event, Event::Stopping | Event::Launching | Event::Started(_)))
+    }
+}

@@ -1,0 +1,99 @@
+//! When one member could not reach another.
+
+use std::collections::BTreeMap;
+
+use super::member_log::{LoggedEvent, MemberLog, START_UP_GRACE};
+use super::membership::Membership;
+use crate::base::ids::{EtcdId, MemberId, Party, RecordId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, SECOND};
+use crate::sources::etcd::event::{Event, PeerState};
+use crate::sources::etcd::trouble::{Contact, Trouble};
+
+/// Peers notice a stop or a return within their 5 s read timeout, and clocks differ a little.
+pub const NOTICE: Duration = Duration::seconds(6);
+
+/// One member's loss of one peer.
+#[derive(Clone, Copy)]
+pub struct PeerLoss {
+    /// The member that logged it.
+    pub witness: MemberId,
+    /// The member that it could not reach.
+    pub peer: Party,
+    /// From the first report to the last, or to the peer's return.
+    pub span: Span,
+    /// The first report.
+    pub record: RecordId,
+    /// The connection was closed or refused, rather than timing out.
+    pub is_closed: bool,
+    /// The line that says that the witness reached the peer again.
+    pub ended_by: Option<RecordId>,
+    /// It was under way when the witness's log begins.
+    pub predates_log: bool,
+}
+
+/// The losses in one member's log. A member's wait for its peers as it starts is none, nor is a removal.
+pub fn seen_by(witness: MemberId, log: &MemberLog, membership: &Membership) -> Vec<PeerLoss> {
+    let (mut open, mut done): (BTreeMap<EtcdId, PeerLoss>, Vec<_>) = Default::default();
+    let mut last_connected: BTreeMap<EtcdId, Instant> = BTreeMap::new();
+    for &LoggedEvent { time, record, ref event } in &log.events {
+        match *event {
+            Event::Peer { peer, state: PeerState::Active } => {
+                let ended = |loss: PeerLoss| PeerLoss {
+                    span: Span::new(loss.span.start, time),
+                    ended_by: Some(record),
+                    ..loss
+                };
+                done.extend(open.remove(&peer).map(|loss| (peer, ended(loss))));
+                last_connected.insert(peer, time);
+            }
+            Event::ProbeFailed { peer, .. }
+                if last_connected.get(&peer).is_some_and(|&since| time - since < NOTICE)
+                    && !open.contains_key(&peer) => {}
+            Event::Peer { peer, state } | Event::ProbeFailed { peer, state }
+                if state != PeerState::Congested && (open.contains_key(&peer) || !log.is_in_transition(time)) =>
+            {
+                let predates_log = time - log.coverage.span.start < NOTICE
+                    && !matches!(event, Event::Peer { .. })
+                    && !last_connected.contains_key(&peer);
+                let (span, is_closed, ended_by) = (Span::at(time), false, None);
+                let loss = open.entry(peer).or_insert(PeerLoss {
+                    witness,
+                    peer: membership.party(peer),
+                    span,
+                    record,
+                    is_closed,
+                    ended_by,
+                    predates_log,
+                });
+                loss.span.end = time;
+                // A broken link also ends in resets, when it heals. Only the first reports tell.
+                loss.is_closed |= state == PeerState::Gone && loss.span.length() < SECOND;
+            }
+            Event::Trouble(Trouble { contact: Contact::Dialling(Some(peer)), .. }) => {
+                open.entry(peer).and_modify(|loss| loss.span.end = time);
+            }
+            Event::Stopping | Event::Closing | Event::Started(_) => done.extend(std::mem::take(&mut open)),
+            _ => {}
+        }
+    }
+    let is_removal = |loss: &PeerLoss| {
+        [loss.peer, Party::Member(witness)]
+            .iter()
+            .any(|&it| membership.removal_of(it).is_some_and(|time| loss.span.start > time - NOTICE))
+    };
+    let losses = done.into_iter().chain(open);
+    losses
+        .filter(|(peer, loss)| !is_start_up_wait(log, *peer, loss.span) && !is_removal(loss))
+        .map(|(_, loss)| loss)
+        .collect()
+}
+
+/// A member can be ready, with a quorum, while the last of its peers is still starting.
+fn is_start_up_wait(log: &MemberLog, peer: EtcdId, span: Span) -> bool {
+    let connected = Event::Peer { peer, state: PeerState::Active };
+    log.last_start_before(span.start).is_some_and(|start| {
+        span.end - start < START_UP_GRACE
+            && !log.events_in(Span::new(start, span.start)).iter().any(|it| it.event == connected)
+    })
+}

@@ -1,0 +1,99 @@
+//! Finds an entry in the catalogue.
+
+use std::sync::LazyLock;
+
+use super::catalogue::{CRASH, HOST_ERROR, MESSAGES, Message};
+use super::event::Event;
+use super::pattern::{Pattern, Values};
+use super::readers::{reason_for_crash, with_error};
+use super::reason::Reason;
+use super::trouble::{Contact, Trouble};
+use crate::base::ids::EtcdId;
+use crate::syntax::digits::leading_number;
+use crate::syntax::entry::{Encoding, Entry, Level};
+use crate::syntax::substring::split_at_first;
+
+/// A message that the catalogue knows.
+pub struct Known {
+    /// An index in [`MESSAGES`].
+    pub message: u8,
+    /// `None` if its values are missing or malformed.
+    pub event: Option<Event>,
+    /// capnslog folds repeats of some warnings into one line.
+    pub repeats: u32,
+    /// The member id that the line gives as its own.
+    pub member: Option<EtcdId>,
+    /// The cluster id that it gives as its own.
+    pub cluster: Option<EtcdId>,
+}
+
+fn find<'a>(entry: &Entry<'a>) -> Option<(usize, Values<'a>)> {
+    static PATTERNS: LazyLock<Vec<(usize, Pattern)>> = LazyLock::new(|| {
+        let patterns =
+            |(index, message): (usize, &Message)| message.wordings.iter().map(move |it| (index, Pattern::new(it)));
+        MESSAGES.iter().enumerate().flat_map(patterns).collect()
+    });
+    static BY_FIRST_BYTE: LazyLock<[Vec<&(usize, Pattern)>; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| PATTERNS.iter().filter(|(_, pattern)| pattern.may_begin_with(byte as u8)).collect())
+    });
+    let mut candidates = BY_FIRST_BYTE[usize::from(entry.message.bytes().next()?)].iter();
+    let found = candidates.find_map(|(index, pattern)| Some((*index, pattern.matches(entry.message, entry.fields)?)));
+    found.filter(|_| entry.encoding != Encoding::GoPanic)
+}
+
+/// A known message without anything that a client, an operator or the network put into it.
+pub fn harmless_text(entry: &Entry) -> Option<String> {
+    find(entry).map(|(_, values)| values.harmless_text())
+}
+
+fn unworded(message: u8, event: Event, entry: &Entry) -> Known {
+    let id = |name| entry.fields.get(name).and_then(|id| EtcdId::parse(&id.text()));
+    Known { message, event: Some(event), repeats: 1, member: id("local-member-id"), cluster: id("cluster-id") }
+}
+
+impl Known {
+    /// Whether only the etcd server writes such a line. Any program can run out of space, and etcd's proxy reads settings too.
+    pub fn is_the_server_s(&self) -> bool {
+        self.message != HOST_ERROR && !matches!(self.event, Some(Event::Settings(_)))
+    }
+}
+
+/// `None` if the entry is not in the catalogue.
+pub fn look_up(entry: &Entry) -> Option<Known> {
+    let found = find(entry);
+    let is_alarm =
+        |(index, values): &(usize, Values)| matches!((MESSAGES[*index].read)(values), Some(Event::Alarm { .. }));
+    if entry.level == Some(Level::Fatal) && !found.as_ref().is_some_and(is_alarm) {
+        return Some(unworded(CRASH, Event::Crashed(reason_for_crash(entry.message, entry.fields)), entry));
+    }
+    let Some((index, values)) = found else {
+        let error =
+            entry.level.is_none_or(|level| level >= Level::Warn).then(|| with_error(entry.message, entry.fields))?;
+        let reason = Reason::given_by(&error)?;
+        if entry.level.is_none() && reason.is_always_fatal() {
+            return Some(unworded(CRASH, Event::Crashed(reason), entry));
+        }
+        return reason
+            .is_about_own_host()
+            .then(|| unworded(HOST_ERROR, Event::Trouble(Trouble::plain(reason, Contact::Nobody)), entry));
+    };
+    let merged = split_at_first(entry.message, "[merged ").and_then(|(_, count)| leading_number(count));
+    Some(Known {
+        message: index as u8,
+        event: (MESSAGES[index].read)(&values),
+        repeats: merged.and_then(|(count, _)| count.try_into().ok()).unwrap_or(1),
+        member: values.id("local-member-id"),
+        cluster: values.id("cluster-id"),
+    })
+}
+
+/// The message with its numbers and ids blanked, so that uncatalogued records can be counted by kind.
+pub fn template(message: &str) -> String {
+    const WORDS: usize = 9;
+    let mut template = String::with_capacity(100);
+    for word in message.split_ascii_whitespace().take(WORDS) {
+        let is_blanked = word.len() > 40 || word.bytes().any(|byte| byte.is_ascii_digit());
+        template.extend([if template.is_empty() { "" } else { " " }, if is_blanked { "…" } else { word }]);
+    }
+    template
+}

@@ -1,0 +1,95 @@
+//! From the values of a catalogued message to its event, where that takes more than a line.
+
+use super::call::Outcome;
+use super::event::{Alarm, DatabaseSize, Event, PeerState};
+use super::pattern::Values;
+use super::reason::Reason;
+use super::trouble::{Contact, Trouble};
+use crate::base::ids::EtcdId;
+use crate::syntax::json_value::{Fields, Value};
+
+/// raft prints these ids in decimal up to 3.6, and in hexadecimal from 3.7 (quorum/majority.go).
+pub(super) fn voters(values: &Values) -> Option<Event> {
+    let (listed, own_id) = (values.text("voters")?, values.text("local-member-id")?);
+    let is_hex = listed.split_whitespace().any(|id| id == own_id || id.contains(char::is_alphabetic));
+    let read = |id: &str| if is_hex { EtcdId::parse(id) } else { id.parse().ok().map(EtcdId) };
+    listed.split_whitespace().map(read).collect::<Option<_>>().map(Event::Voters)
+}
+
+pub(super) fn request_failed(values: &Values) -> Option<Event> {
+    let error = values.error();
+    // The request's own text comes before the error, and a key can say anything.
+    let outcome = Outcome::from_error(error.rsplit("err is ").next()?);
+    Some(if outcome.is_failure() { Event::RequestFailed(outcome) } else { Event::Noted })
+}
+
+pub(super) fn database_size(values: &Values) -> Option<DatabaseSize> {
+    Some(DatabaseSize {
+        bytes: values.number("current-db-size-bytes")?,
+        bytes_in_use: values.number("current-db-size-in-use-bytes")?,
+    })
+}
+
+/// What went wrong in reaching a peer.
+pub(super) fn peer_lost(values: &Values) -> Option<Event> {
+    let (error, peer) = (values.error(), values.id("remote-peer-id").or(values.id("peer-id"))?);
+    let says = |signs: &[&str]| signs.iter().any(|sign| error.contains(sign));
+    Some(match Trouble::in_connection(&error, Contact::Dialling(Some(peer))) {
+        Some(trouble) => Event::Trouble(trouble),
+        // This member closed the stream itself, or the peer is up and has not yet replayed the membership.
+        None if says(&["context canceled", "failed to find local node"]) => Event::Noted,
+        None if says(&["EOF", "connection refused", "connection reset", "broken pipe"]) => {
+            Event::Peer { peer, state: PeerState::Gone }
+        }
+        None => Event::Peer { peer, state: PeerState::Silent },
+    })
+}
+
+/// The trouble in a line's error, if its reason is known.
+pub(super) fn connection_trouble(values: &Values, contact: Contact) -> Event {
+    Trouble::in_connection(&values.error(), contact).map_or(Event::Noted, Event::Trouble)
+}
+
+/// A TLS handshake that failed.
+pub(super) fn rejection(values: &Values, contact: Contact) -> Event {
+    let is_probe = values.error() == "EOF" || values.message.contains("(error \"EOF\"");
+    if is_probe { Event::PortProbed } else { connection_trouble(values, contact) }
+}
+
+/// A failed health check. From 3.6 it is the only line that names an alarm.
+pub(super) fn health(values: &Values) -> Option<Event> {
+    let said = ["output", "reason"]
+        .iter()
+        .filter_map(|name| values.text(name))
+        .fold(values.message.to_owned(), |all, text| all + &text);
+    let failed_checks = || said.split("[-]").skip(1);
+    Some(match alarm_in(&said) {
+        Some(kind) => Event::Alarm { kind, is_raised: true },
+        None if said.contains("no leader") || said.contains("NO LEADER") => Event::NoLeader,
+        // A learner is never ready, by design.
+        None if failed_checks().any(|check| check.starts_with("non_learner")) => Event::Noted,
+        None => Event::HealthCheckFailed,
+    })
+}
+
+/// The alarm that a line's field names.
+pub(super) fn alarm(values: &Values) -> Option<Alarm> {
+    alarm_in(&values.text("alarm")?)
+}
+
+fn alarm_in(text: &str) -> Option<Alarm> {
+    [("NOSPACE", Alarm::NoSpace), ("CORRUPT", Alarm::Corrupt)]
+        .into_iter()
+        .find(|(name, _)| text.contains(name))
+        .map(|(_, kind)| kind)
+}
+
+/// A line's message and its error, as one text.
+pub(super) fn with_error(message: &str, fields: Fields) -> String {
+    format!("{message}: {}", fields.get("error").map(Value::text).unwrap_or_default())
+}
+
+/// Why a process ended with this line.
+pub(super) fn reason_for_crash(message: &str, fields: Fields) -> Reason {
+    Reason::given_by(&with_error(message, fields)).unwrap_or(Reason::NotKnown)
+}

@@ -1,0 +1,296 @@
+//! The reasons that etcd's errors give for being broken, whichever line or panic carries them.
+//!
+//! A reason is recognised, never copied: only its variant leaves this file, so that no export repeats an error's text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::syntax::substring::holds;
+
+use Reason::*;
+
+/// Why something failed. Within a kind, the more telling come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Reason {
+    /// A certificate is past its end.
+    CertificateExpired,
+    /// A certificate is before its start.
+    CertificateNotYetValid,
+    /// One of those two. Go before 1.14 does not say which.
+    CertificateOutOfDate,
+    /// A certificate is for another name or address.
+    CertificateWrongName,
+    /// A certificate's authority is not trusted.
+    CertificateUnknownAuthority,
+    /// A certificate is not for both serving and dialling.
+    CertificateWrongUsage,
+    /// A certificate or its key could not be loaded.
+    CertificateUnreadable,
+    /// One end speaks TLS, and the other does not or shows no certificate.
+    TlsMismatch,
+    /// The other end refused this member's certificate, and does not say why.
+    CertificateRefused,
+    /// The file system is full.
+    DiskFull,
+    /// The file system fails, or has become read-only.
+    DiskFailing,
+    /// The member was removed from the cluster.
+    Removed,
+    /// Two members are in different clusters.
+    ClusterIdMismatch,
+    /// A member with no data was started as a founder of a cluster that already knows it.
+    AlreadyBootstrapped,
+    /// `--initial-cluster` does not fit the cluster, or the member's own name and address.
+    WrongInitialCluster,
+    /// A member was added and never came. No line says so: the model works it out.
+    NeverJoined,
+    /// The cluster has as many learners as it allows.
+    TooManyLearners,
+    /// A name does not exist.
+    NoSuchHost,
+    /// The name server did not answer.
+    NameServerDown,
+    /// Another process listens on the port.
+    PortInUse,
+    /// The host does not have the address to listen on.
+    AddressNotLocal,
+    /// Another process holds the database or the WAL.
+    DataLocked,
+    /// etcd may not use a file.
+    PermissionDenied,
+    /// The release does not fit the cluster or the data.
+    WrongVersion,
+    /// A flag or a variable is wrong.
+    BadConfiguration,
+    /// A member that is to join can reach no other.
+    NoPeerToJoin,
+    /// The process has used all its file descriptors.
+    TooManyOpenFiles,
+    /// Its limit is too low to start with.
+    DescriptorLimit,
+    /// The member has fewer entries than it once acknowledged.
+    RaftLogLost,
+    /// The WAL cannot be read.
+    WalDamaged,
+    /// The database is older than the last snapshot.
+    DatabaseMissing,
+    /// The database cannot be read.
+    DatabaseDamaged,
+    /// The data directory vanished under a running member.
+    DataDirectoryGone,
+    /// A snapshot could not be sent to a member that needs it.
+    SnapshotNotSent,
+    /// A defragmentation never ended. No line says so: the model works it out.
+    DefragUnfinished,
+    /// Go's runtime could get no more memory.
+    OutOfMemory,
+    /// bbolt's check that a transaction is still open.
+    TransactionClosed,
+    /// A nil pointer, or an index out of range.
+    ProgramFault,
+    /// A fatal error that is none of these.
+    NotKnown,
+}
+
+/// Reasons that have one remedy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ReasonKind {
+    /// TLS.
+    Certificate,
+    /// No space.
+    DiskFull,
+    /// Errors from the storage.
+    DiskFailing,
+    /// Who belongs to the cluster.
+    Membership,
+    /// Names.
+    Dns,
+    /// What only a process that is starting can meet.
+    Start,
+    /// Open files.
+    Descriptors,
+    /// The data directory.
+    Damage,
+    /// A snapshot's transfer.
+    Snapshot,
+    /// A defragmentation.
+    Defrag,
+    /// A fault of the program, or a reason that is not known.
+    Other,
+}
+
+/// Each reason with texts that an error must all hold. The first match wins.
+const SIGNS: &[(&[&str], Reason)] = &[
+    // Go: syscall. These are the cause of whatever else the error says.
+    (&["no space left on device"], DiskFull),
+    (&["disk quota exceeded"], DiskFull),
+    (&["too many open files"], TooManyOpenFiles),
+    (&["input/output error"], DiskFailing),
+    (&["read-only file system"], DiskFailing),
+    (&["cannot allocate memory"], OutOfMemory),
+    (&["out of memory"], OutOfMemory),
+    (&["address already in use"], PortInUse),
+    (&["bind: cannot assign requested address"], AddressNotLocal),
+    // Go: crypto/x509/verify.go; crypto/tls: alert.go, tls.go, conn.go, handshake_server.go
+    (&["has expired or is not yet valid", " is after "], CertificateExpired),
+    (&["has expired or is not yet valid", " is before "], CertificateNotYetValid),
+    (&["has expired or is not yet valid"], CertificateOutOfDate),
+    (&["x509: certificate is valid for"], CertificateWrongName),
+    (&["x509: certificate is not valid for any names"], CertificateWrongName),
+    (&["x509: cannot validate certificate for"], CertificateWrongName),
+    (&["x509: certificate relies on legacy Common Name"], CertificateWrongName),
+    (&["x509: certificate signed by unknown authority"], CertificateUnknownAuthority),
+    (&["x509: certificate specifies an incompatible key usage"], CertificateWrongUsage),
+    (&["remote error: tls: expired certificate"], CertificateOutOfDate),
+    (&["remote error: tls: unknown certificate authority"], CertificateUnknownAuthority),
+    (&["remote error: tls: ", " certificate"], CertificateRefused),
+    (&["tls: failed to find ", "PEM"], CertificateUnreadable),
+    (&["tls: private key does not match"], CertificateUnreadable),
+    (&["open ", ".crt: "], CertificateUnreadable),
+    (&["open ", ".key: "], CertificateUnreadable),
+    (&["open ", ".pem: "], CertificateUnreadable),
+    (&["first record does not look like a TLS handshake"], TlsMismatch),
+    (&["server gave HTTP response to HTTPS client"], TlsMismatch),
+    (&["client didn't provide a certificate"], TlsMismatch),
+    // client/pkg/transport/listener_tls.go, listener.go
+    (&["does not match any of DNSNames"], CertificateWrongName),
+    (&["client certificate authentication failed"], CertificateWrongName),
+    // Go: net/dnsclient_unix.go
+    (&["lookup ", "no such host"], NoSuchHost),
+    (&["lookup ", ":53: "], NameServerDown),
+    (&["lookup ", "name resolution"], NameServerDown),
+    (&["lookup ", "i/o timeout"], NameServerDown),
+    // etcdserver: bootstrap.go, cluster_util.go; etcdserver/api: rafthttp/util.go, membership/errors.go; config/config.go
+    (&["has been permanently removed from the cluster"], Removed),
+    (&["cluster ID mismatch"], ClusterIdMismatch),
+    (&["has already been bootstrapped"], AlreadyBootstrapped),
+    (&["error validating peerURLs"], WrongInitialCluster),
+    (&["member count is unequal"], WrongInitialCluster),
+    (&["couldn't find local name"], WrongInitialCluster),
+    (&["--initial-cluster has "], WrongInitialCluster),
+    (&["but missing from --initial-cluster"], WrongInitialCluster),
+    (&["too many learner members"], TooManyLearners),
+    (&["cannot fetch cluster info from peer urls"], NoPeerToJoin),
+    (&["incompatible with current running cluster"], WrongVersion),
+    (&["invalid downgrade"], WrongVersion),
+    (&["cluster cannot be downgraded"], WrongVersion),
+    (&["illegal v2store content"], WrongVersion),
+    (&["unsupported storage version"], WrongVersion),
+    (&["is not supported", "version"], WrongVersion),
+    // embed/etcd.go; pkg/flags/flag.go; client/pkg/fileutil/lock.go
+    (&["file descriptor limit", "etcd process"], DescriptorLimit),
+    (&["conflicting environment variable"], BadConfiguration),
+    (&["invalid datadir"], BadConfiguration),
+    (&["file already locked"], DataLocked),
+    (&["permission denied"], PermissionDenied),
+    // raft: log.go, raft.go
+    (&["Was the raft log corrupted"], RaftLogLost),
+    (&["state.commit ", " is out of range"], RaftLogLost),
+    (&["failed to purge", "no such file or directory"], DataDirectoryGone),
+    // storage/backend.go; etcdserver/api/snap; wal: wal.go, decoder.go, walpb/record.go
+    (&["failed to find database snapshot file"], DatabaseMissing),
+    (&["snapshot file doesn't exist"], DatabaseMissing),
+    (&["failed to recover v3 backend from snapshot"], DatabaseMissing),
+    (&["database file (", ") of the backend is missing"], DatabaseMissing),
+    (&["does not match with snapshot"], DatabaseMissing),
+    (&["crc mismatch"], WalDamaged),
+    (&["wal: "], WalDamaged),
+    (&["read wal error"], WalDamaged),
+    (&["failed to read WAL"], WalDamaged),
+    (&["failed to repair WAL"], WalDamaged),
+    (&["failed to open WAL"], WalDamaged),
+    (&["discovery failed", "unexpected EOF"], WalDamaged),
+    // bbolt: errors.go, db.go, freelist.go, page.go
+    (&["assertion failed: tx closed"], TransactionClosed),
+    (&["invalid database"], DatabaseDamaged),
+    (&["checksum error"], DatabaseDamaged),
+    (&["file size too small"], DatabaseDamaged),
+    (&["freepages: failed to get all reachable pages"], DatabaseDamaged),
+    (&["invalid freelist page"], DatabaseDamaged),
+    (&["invalid page type"], DatabaseDamaged),
+    (&["page ", " already freed"], DatabaseDamaged),
+    (&["Page expected to be"], DatabaseDamaged),
+    (&["failed to find revision pair"], DatabaseDamaged),
+    (&["range cannot find rev"], DatabaseDamaged),
+    (&["failed to unmarshal mvccpb.KeyValue"], DatabaseDamaged),
+    (&["runtime error: "], ProgramFault),
+];
+
+impl Reason {
+    /// The reason that an error's text gives, if it is a known one.
+    ///
+    /// ```
+    /// use etcdscope::sources::etcd::reason::Reason;
+    ///
+    /// assert_eq!(Reason::given_by("write member/snap/db: no space left on device"), Some(Reason::DiskFull));
+    /// assert_eq!(Reason::given_by("dial tcp 192.0.2.1:2380: connect: connection refused"), None);
+    /// ```
+    pub fn given_by(error: &str) -> Option<Self> {
+        SIGNS.iter().find(|(signs, _)| signs.iter().all(|sign| holds(error, sign))).map(|&(_, reason)| reason)
+    }
+
+    /// Its kind.
+    pub fn kind(self) -> ReasonKind {
+        match self {
+            CertificateExpired
+            | CertificateNotYetValid
+            | CertificateOutOfDate
+            | CertificateWrongName
+            | CertificateUnknownAuthority
+            | CertificateWrongUsage
+            | CertificateUnreadable
+            | TlsMismatch
+            | CertificateRefused => ReasonKind::Certificate,
+            DiskFull => ReasonKind::DiskFull,
+            DiskFailing => ReasonKind::DiskFailing,
+            Removed | ClusterIdMismatch | AlreadyBootstrapped | WrongInitialCluster | NeverJoined | TooManyLearners => {
+                ReasonKind::Membership
+            }
+            NoSuchHost | NameServerDown => ReasonKind::Dns,
+            PortInUse | AddressNotLocal | DataLocked | PermissionDenied | WrongVersion | BadConfiguration
+            | NoPeerToJoin => ReasonKind::Start,
+            TooManyOpenFiles | DescriptorLimit => ReasonKind::Descriptors,
+            RaftLogLost | WalDamaged | DatabaseMissing | DatabaseDamaged | DataDirectoryGone => ReasonKind::Damage,
+            SnapshotNotSent => ReasonKind::Snapshot,
+            DefragUnfinished => ReasonKind::Defrag,
+            OutOfMemory | TransactionClosed | ProgramFault | NotKnown => ReasonKind::Other,
+        }
+    }
+
+    /// Whether it is about the host of the member that logs it, in whatever line it stands.
+    pub fn is_about_own_host(self) -> bool {
+        matches!(self, DiskFull | DiskFailing | TooManyOpenFiles)
+    }
+
+    /// Whether etcd logs it only as it gives up. Under journald a line has no level that says so.
+    pub fn is_always_fatal(self) -> bool {
+        matches!(
+            self,
+            AlreadyBootstrapped
+                | WrongInitialCluster
+                | NoPeerToJoin
+                | DescriptorLimit
+                | RaftLogLost
+                | WalDamaged
+                | DatabaseMissing
+        )
+    }
+
+    /// Whether only a process that is starting can meet it.
+    pub fn is_only_at_start(self) -> bool {
+        matches!(
+            self,
+            AlreadyBootstrapped
+                | WrongInitialCluster
+                | NoPeerToJoin
+                | DescriptorLimit
+                | PortInUse
+                | AddressNotLocal
+                | BadConfiguration
+        )
+    }
+
+    /// Whether it is about a certificate's dates.
+    pub fn is_about_dates(self) -> bool {
+        matches!(self, CertificateExpired | CertificateNotYetValid | CertificateOutOfDate)
+    }
+}

@@ -1,0 +1,58 @@
+//! Errors that do not end the process, and whose fault each is.
+
+use serde::{Deserialize, Serialize};
+
+use super::reason::{Reason, ReasonKind};
+use crate::base::ids::EtcdId;
+use crate::base::time::Instant;
+use crate::syntax::substring::{holds, split_at_first};
+use crate::syntax::timestamp;
+
+/// What a member was doing when it met an error.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Contact {
+    /// Its own work.
+    Nobody,
+    /// Reaching this peer, if the line names it.
+    Dialling(Option<EtcdId>),
+    /// Accepting a connection from a peer.
+    FromPeer,
+    /// Accepting one from a client.
+    FromClient,
+    /// Accepting one, in a release that does not say on which port.
+    FromEither,
+}
+
+/// An error whose reason is known.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trouble {
+    /// Why it failed.
+    pub reason: Reason,
+    /// With whom.
+    pub contact: Contact,
+    /// The other end reported it, so it is about this member's certificate.
+    pub is_remote: bool,
+    /// When a certificate ceased, or will begin, to be valid.
+    pub boundary: Option<Instant>,
+}
+
+impl Trouble {
+    /// Trouble with nothing more to it.
+    pub fn plain(reason: Reason, contact: Contact) -> Self {
+        Self { reason, contact, is_remote: false, boundary: None }
+    }
+
+    /// The trouble in the error of a connection, unless it only says that the other end is not there.
+    pub fn in_connection(error: &str, contact: Contact) -> Option<Self> {
+        let reason = Reason::given_by(error)?;
+        if reason.is_about_own_host() || reason == Reason::Removed {
+            return Some(Self::plain(reason, Contact::Nobody));
+        }
+        let boundary = split_at_first(error, " is after ").or_else(|| split_at_first(error, " is before "));
+        let boundary =
+            boundary.and_then(|(_, rest)| timestamp::leading_date_time(rest)).map(|(stamp, _)| stamp.instant);
+        let is_about_the_link =
+            matches!(reason.kind(), ReasonKind::Certificate | ReasonKind::Dns | ReasonKind::Membership);
+        is_about_the_link.then_some(Self { reason, contact, is_remote: holds(error, "remote error: "), boundary })
+    }
+}

@@ -1,0 +1,58 @@
+//! The chronology's entries in words.
+
+use super::facts::alarm_name;
+use super::headline::subject_of;
+use super::operations::operation_name;
+use super::prose::{capitalised, code};
+use super::reasons::reason_words;
+use super::speaker::Speaker;
+use crate::base::units::counted;
+use crate::diagnosis::chronology::{Milestone, Moment};
+use crate::diagnosis::verdict::Verdict;
+use crate::model::lives::LifeEnd;
+use crate::sources::etcd::event::MemberChange;
+
+/// One entry of a verdict's chronology, in prose.
+pub fn moment_text(speaker: &Speaker, verdict: &Verdict, moment: &Moment) -> String {
+    let who = moment.party.map_or("a member".into(), |party| speaker.party(party));
+    let release = |version: &String| code(&speaker.names.setting(version));
+    let what = match &moment.milestone {
+        Milestone::Operation(position) => {
+            format!("routine: {}", operation_name(speaker, &verdict.operations[*position]))
+        }
+        Milestone::Start { version: Some(to), upgraded_from: Some(from) } => {
+            format!("{who} started on {}, after {}", release(to), release(from))
+        }
+        Milestone::Start { version: Some(version), .. } => format!("{who} started on {}", release(version)),
+        Milestone::Start { .. } => format!("{who} started"),
+        Milestone::FailedStart(reason) => format!("{who} failed to start: {}", reason_words(*reason).clause),
+        Milestone::End(LifeEnd::Failed(reason)) => format!("{who} crashed: {}", reason_words(*reason).clause),
+        Milestone::End(LifeEnd::Stopped) => format!("{who} was told to stop"),
+        Milestone::End(LifeEnd::Removed) => format!("{who} learned of its removal, and exited"),
+        Milestone::End(LifeEnd::Unlogged | LifeEnd::LogEnds) => {
+            format!("{who} wrote its last line before a new start, with no shutdown")
+        }
+        Milestone::Away => format!("{who} stopped answering its peers"),
+        Milestone::Back => format!("{who} answered again"),
+        Milestone::Membership(MemberChange::Added) => format!("{who} was added to the cluster"),
+        Milestone::Membership(MemberChange::AddedAsLearner) => format!("{who} was added as a learner"),
+        Milestone::Membership(MemberChange::Promoted) => format!("{who} was promoted to a voter"),
+        Milestone::Membership(MemberChange::Removed) => format!("{who} was removed from the cluster"),
+        Milestone::Leader => format!("{who} became the leader"),
+        Milestone::QuorumLost => "the cluster lost its quorum".into(),
+        Milestone::QuorumRegained => "the cluster had a quorum again".into(),
+        Milestone::AlarmRaised(alarm) => format!("the {} alarm was raised", alarm_name(*alarm)),
+        Milestone::AlarmCleared(alarm) => format!("the {} alarm was disarmed", alarm_name(*alarm)),
+        Milestone::Compaction => "the cluster compacted".into(),
+        Milestone::Defrag => format!("{who} defragmented"),
+        Milestone::Incident(id) => {
+            let finding = &verdict.findings[*id];
+            format!("{} incident: {}", finding.harm.severity().name(), subject_of(speaker, finding))
+        }
+    };
+    let repeats = match moment.times {
+        1 => String::new(),
+        times => format!(" ({}, the last at {})", counted(times, "time"), speaker.clock.seconds(moment.span.end)),
+    };
+    format!("{}{repeats}.", capitalised(&what))
+}

@@ -1,0 +1,44 @@
+//! Routine operations, named as an operator would name them.
+
+use std::collections::BTreeSet;
+
+use super::prose::code;
+use super::speaker::Speaker;
+use crate::base::time::SECOND;
+use crate::base::units::{counted, duration};
+use crate::model::operations::{Operation, Routine};
+
+/// Such as "a rolling upgrade from 3.5.16 to 3.5.30, 3 members in 4 min".
+pub fn operation_name(speaker: &Speaker, Operation { routine, parties, span, .. }: &Operation) -> String {
+    let who = match parties.first().filter(|_| parties.len() == 1) {
+        Some(&only) => speaker.party(only),
+        None => counted(parties.len(), "member"),
+    };
+    let extent = if span.length() >= SECOND { format!("{who} in {}", duration(span.length())) } else { who.clone() };
+    match routine {
+        Routine::FirstStart => format!("a first start of {extent}"),
+        Routine::Restart if parties.len() > 1 => format!("a rolling restart, {extent}"),
+        Routine::Restart => format!("a restart of {extent}"),
+        Routine::Upgrade { from, to } => {
+            let [from, to] = [from, to].map(|version| code(&speaker.names.setting(version)));
+            format!("{} upgrade from {from} to {to}, {extent}", if parties.len() > 1 { "a rolling" } else { "an" })
+        }
+        Routine::ClusterStop => format!("a stop of the whole cluster, {extent}"),
+        Routine::Growth => format!("the addition of {extent}"),
+        Routine::Replacement => format!("a replacement of {extent}"),
+        Routine::Shrinking => format!("the removal of {extent}"),
+        Routine::Handover if parties.is_empty() => "a handover of leadership".into(),
+        Routine::Handover => format!("a handover of leadership by {who}"),
+        Routine::Backup => format!("a backup from {who}"),
+        Routine::CatchUp => format!("a catch-up by snapshot of {who}"),
+        Routine::PortProbes => format!("TCP health checks on the TLS ports of {who}"),
+    }
+}
+
+/// One sentence that names the first operation of each kind. `None` if there was none.
+pub fn routine_work(speaker: &Speaker, operations: &[Operation]) -> Option<String> {
+    let mut seen = BTreeSet::new();
+    let names: Vec<String> =
+        operations.iter().filter(|it| seen.insert(&it.routine)).map(|it| operation_name(speaker, it)).collect();
+    (!names.is_empty()).then(|| format!("The logs show routine work: {}.", names.join("; ")))
+}

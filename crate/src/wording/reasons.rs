@@ -1,0 +1,160 @@
+//! Why something is broken, in our own words. No error's text is ever repeated.
+
+use super::speaker::Speaker;
+use crate::base::time::SECOND;
+use crate::base::units::{counted, duration};
+use crate::model::breakdowns::{Breakdown, Site};
+use crate::sources::etcd::reason::Reason;
+
+/// A reason in words.
+pub struct ReasonWords {
+    /// A clause that follows a colon.
+    pub clause: &'static str,
+    /// What that means, or how it usually comes about. It may be empty.
+    pub meaning: &'static str,
+}
+
+/// The words for one reason.
+pub fn reason_words(reason: Reason) -> ReasonWords {
+    const OPEN_CONNECTIONS: &str = "Connections that are open stay open, so this spreads with each restart.";
+    let (clause, meaning) = match reason {
+        Reason::CertificateExpired => ("the certificate has expired", OPEN_CONNECTIONS),
+        Reason::CertificateNotYetValid => {
+            ("the certificate is not yet valid", "The clock that issued it was ahead, or this one is behind.")
+        }
+        Reason::CertificateOutOfDate => ("the certificate has expired or is not yet valid", OPEN_CONNECTIONS),
+        Reason::CertificateWrongName => (
+            "the certificate is for another name or address",
+            "A peer's must hold both the address that it is dialled at and the one that it dials from.",
+        ),
+        Reason::CertificateUnknownAuthority => {
+            ("the certificate is from an unknown authority", "It was not issued by one in the trusted CA file.")
+        }
+        Reason::CertificateWrongUsage => {
+            ("the certificate is not meant for this use", "etcd's own need both server and client authentication.")
+        }
+        Reason::CertificateUnreadable => {
+            ("a certificate or its key cannot be read", "The file is missing, or they do not belong together.")
+        }
+        Reason::TlsMismatch => {
+            ("one end uses TLS and the other does not", "The peer URLs and the listeners must agree on https.")
+        }
+        Reason::CertificateRefused => ("the other end refuses its certificate", "Only the other end's log says why."),
+        Reason::DiskFull => ("its disk is full", "The system answered \"no space left on device\"."),
+        Reason::DiskFailing => ("its disk fails, or has become read-only", "Look for I/O errors in the kernel's log."),
+        Reason::Removed => {
+            ("it was removed from the cluster", "A member that was removed can never come back with its old data.")
+        }
+        Reason::ClusterIdMismatch => {
+            ("the cluster ids do not match", "A member was founded anew, and is now in a cluster of its own.")
+        }
+        Reason::AlreadyBootstrapped => (
+            "it has no data, but the cluster knows it as a member that has run",
+            "Its data directory was lost or emptied.",
+        ),
+        Reason::WrongInitialCluster => {
+            ("`--initial-cluster` does not match the cluster", "Use the value that `etcdctl member add` printed.")
+        }
+        Reason::NeverJoined => (
+            "it was added to the cluster, and never joined",
+            "A voter counts towards the quorum from the moment that it is added.",
+        ),
+        Reason::TooManyLearners => (
+            "it refused a new member, since there are too many learners",
+            "If the other members accepted it, they now disagree on the membership.",
+        ),
+        Reason::NoSuchHost => ("the name does not resolve", "The name server answered \"no such host\"."),
+        Reason::NameServerDown => ("the name server does not answer", "No peer that has a name can be dialled."),
+        Reason::PortInUse => ("its port is already in use", "Another process listens there, often an earlier etcd."),
+        Reason::AddressNotLocal => {
+            ("its host does not have the address to listen on", "The host's address may have changed.")
+        }
+        Reason::DataLocked => (
+            "its database is locked by another process, or is very slow to open",
+            "Often an earlier etcd or a backup tool holds it.",
+        ),
+        Reason::PermissionDenied => {
+            ("it may not use one of its files", "Check the owner and the mode of the data directory.")
+        }
+        Reason::WrongVersion => (
+            "its release does not fit the cluster or the data",
+            "Upgrade one minor release at a time, and downgrade only by the documented steps.",
+        ),
+        Reason::BadConfiguration => ("its flags or variables are wrong", "The line says which."),
+        Reason::NoPeerToJoin => ("it can reach no member of the cluster that it is to join", ""),
+        Reason::TooManyOpenFiles => {
+            ("it has run out of file descriptors", "The system answered \"too many open files\".")
+        }
+        Reason::DescriptorLimit => ("its limit on file descriptors is too low", ""),
+        Reason::RaftLogLost => (
+            "its raft log is lost or cut short",
+            "It has fewer entries than it once acknowledged, so its data directory was emptied, cut or rolled back.",
+        ),
+        Reason::WalDamaged => ("its write-ahead log is damaged", ""),
+        Reason::DatabaseMissing => ("its database is missing, or older than its last snapshot", ""),
+        Reason::DatabaseDamaged => {
+            ("its database file is damaged", "A power cut on a disk that ignores syncs does that.")
+        }
+        Reason::DataDirectoryGone => {
+            ("its data directory has vanished", "It was deleted or unmounted while the member ran.")
+        }
+        Reason::SnapshotNotSent => {
+            ("a snapshot cannot be sent", "A member that is far behind can catch up in no other way.")
+        }
+        Reason::DefragUnfinished => ("a defragmentation never ended", "It holds the locks that every request needs."),
+        Reason::OutOfMemory => ("it ran out of memory", ""),
+        Reason::TransactionClosed => {
+            ("bbolt's check \"tx closed\" failed", "That is a fault in etcd. Try the latest release of its series.")
+        }
+        Reason::ProgramFault => {
+            ("etcd met a runtime error", "That is a fault in etcd, or damaged data. Read the stack.")
+        }
+        Reason::NotKnown => ("it logged a panic or a fatal error that etcdscope does not know", "Read the line."),
+    };
+    ReasonWords { clause, meaning }
+}
+
+/// What is broken, for whom and why, as a clause.
+pub fn breakdown_clause(speaker: &Speaker, breakdown: &Breakdown) -> String {
+    let (why, who) = (reason_words(breakdown.reason).clause, breakdown.party.map(|party| speaker.party(party)));
+    let what = match (breakdown.site, who) {
+        (Site::Start, Some(who)) => format!("{who} cannot start"),
+        (Site::Crash, Some(who)) => format!("{who} crashed"),
+        (Site::Running, Some(who)) => format!("{who} is in trouble"),
+        (Site::Clients, Some(who)) => format!("clients refuse {who}"),
+        (Site::Clients, None) if breakdown.reason == Reason::CertificateRefused => "clients refuse the members".into(),
+        (Site::Clients, None) => "clients are refused".into(),
+        (_, who) if breakdown.reason == Reason::SnapshotNotSent => {
+            format!("{} cannot catch up", who.unwrap_or("a member".into()))
+        }
+        (_, Some(who)) if breakdown.reason == Reason::NeverJoined => format!("{who} is missing"),
+        (_, Some(who)) => format!("{who} is cut off from its peers"),
+        (_, None) => "members cannot connect to each other".into(),
+    };
+    let whose = match (breakdown.site, breakdown.party) {
+        (Site::Clients, None) => "the client certificate",
+        (Site::Peers, None) => "a peer certificate",
+        (Site::Peers, Some(_)) => "its peer certificate",
+        _ => "its certificate",
+    };
+    format!("{what}: {}", why.replace("the certificate", whose))
+}
+
+/// How often, and since when.
+pub fn breakdown_figures(speaker: &Speaker, breakdown: &Breakdown) -> String {
+    let Breakdown { site, count, span, reason, boundary, .. } = *breakdown;
+    let lasting = if span.length() >= SECOND { format!(", over {}", duration(span.length())) } else { String::new() };
+    let how_often = match site {
+        _ if matches!(reason, Reason::NeverJoined | Reason::DefragUnfinished) => {
+            format!(" The logs go on for {}.", duration(span.length()))
+        }
+        Site::Start | Site::Crash if count == 0 => String::new(),
+        Site::Start | Site::Crash => format!(" {} failed.", counted(count, "start")),
+        Site::Running | Site::Peers | Site::Clients => format!(" That is in {}{lasting}.", counted(count, "line")),
+    };
+    let verb = if reason == Reason::CertificateExpired { "expired at" } else { "is valid from" };
+    how_often
+        + &boundary.map_or(String::new(), |time| {
+            format!(" It {verb} {} {}.", speaker.clock.seconds(time), speaker.clock.zone())
+        })
+}
