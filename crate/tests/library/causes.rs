@@ -2,11 +2,6 @@
 
 use crate::scenario::*;
 
-#[track_caller]
-fn assert_findings(story: &str, expected: &[&str]) {
-    assert_eq!(findings(&after(story)), expected);
-}
-
 #[test]
 fn disk_a_timed_sync_accounts_for_the_reads_that_waited_in_it() {
     assert_findings(

@@ -129,6 +129,10 @@ fn advice_is_given_only_when_the_log_supports_it() {
     assert_eq!(advice(&one(compactions(1_900_000_000, 1_800_000_000))), ["near-quota"]);
     assert_eq!(advice(&one(compactions(900_000_000, 200_000_000))), ["fragmented"]);
     assert_eq!(advice(&one(compactions(9, 9) + &info(5 * HOUR, "saved snapshot"))), ["compaction-stopped"]);
+    assert_eq!(advice(&one(info(9000, "80% of file descriptors are used"))), ["file-descriptors"]);
+    assert_eq!(advice(&one(info(9000, "failed auto periodic compaction"))), ["compaction-failing"]);
+    assert_eq!(advice(&one(info(9000, "failed auto periodic compaction") + &compactions(9, 9))), [""; 0]);
+    assert_eq!(advice(&cluster(start(0, 1, 1).replace("3.5.16", "3.5.1"))), ["faulty-release"]);
     let old = start(0, 2, 2).replace("3.5.16", "3.4.9").replace("\"1s\"", "\"5s\"");
     let report = report_of(&[("a", start(0, 1, 2)), ("b", old)]);
     assert_eq!(advice(&report["clusters"][0]), ["even-members", "settings-differ", "settings-differ", "end-of-life"]);

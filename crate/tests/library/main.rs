@@ -1,6 +1,7 @@
 //! Tests of the library and the command: text in, report out.
 
 mod archives;
+mod breakdowns;
 mod causes;
 mod command;
 mod diagnosis;

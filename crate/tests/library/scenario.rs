@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Times are `mm:ss` or `hh:mm:ss` after the members started. `m1` leads. Every log runs on until a minute after the
-//! last thing that happens. [`records`] lists what a member can do.
+//! last thing that happens, unless its member stops or dies. [`records`] lists what a member can do.
 
 use etcdscope::syntax::duration;
 use serde_json::{Value, json};
@@ -112,6 +112,24 @@ fn records(id: usize, at: i64, words: &[&str]) -> String {
             json!({ "remote-peer-id": peer(name)["peer-id"], "clock-drift": drift }),
         ),
         ["raises", alarm] => record(at, "warn", "alarm raised", json!({ "alarm": alarm, "from": id.to_string() })),
+        ["is", "told", "to", "stop"] => info(at, "received signal; shutting down"),
+        ["starts"] => start(at, id as u64, 3).replace("starting local", "restarting local"),
+        ["starts", "on", version] => records(id, at, &["starts"]).replace("3.5.16", version),
+        ["fails", "to", "start:", ref error @ ..] => {
+            info(at, "configuring peer listeners") + &records(id, at + 5, &[&["dies:"], error].concat())
+        }
+        ["dies:", ref error @ ..] => record(at, "fatal", "failed", json!({ "error": error.join(" ") })),
+        ["reaches", name] => record(at, "info", "peer became active", peer(name)),
+        ["probes", name, "in", "vain:", ref error @ ..] => record(
+            at,
+            "warn",
+            "prober detected unhealthy status",
+            json!({ "remote-peer-id": peer(name)["peer-id"], "error": error.join(" ") }),
+        ),
+        ["rejects", "a", "client:", ref error @ ..] => {
+            record(at, "warn", "rejected connection on client endpoint", json!({ "error": error.join(" ") }))
+        }
+        ["complains:", ref message @ ..] => record(at, "error", &message.join(" "), json!({})),
         ["logs", ref message @ ..] => info(at, &message.join(" ")),
         _ => panic!("a member cannot: {}", words.join(" ")),
     }
@@ -154,8 +172,14 @@ impl Scenario {
             let deeds = records.as_ref()?.iter().map(|(_, text)| text.as_str());
             let opening = start(self.offset, index as u64 + 1, self.members.len() as u64);
             let closing = info(self.offset + self.ends[index].unwrap_or(last + 60_000), "saved snapshot");
-            let mut lines: Vec<&str> =
-                deeds.chain([&*opening, &closing]).flat_map(|text| text.split_inclusive('\n')).collect();
+            let is_silent = records
+                .as_ref()?
+                .last()
+                .is_some_and(|(_, text)| text.contains("fatal") || text.contains("received signal"));
+            let mut lines: Vec<&str> = deeds
+                .chain([&*opening, if is_silent { "" } else { &closing }])
+                .flat_map(|text| text.split_inclusive('\n'))
+                .collect();
             lines.sort_by_cached_key(|line| serde_json::from_str::<Value>(line).unwrap()["ts"].to_string());
             Some((format!("m{}.log", index + 1), lines.concat()))
         };
@@ -180,4 +204,9 @@ pub fn findings(cluster: &Value) -> Vec<String> {
         format!("{cause}{place}: {confidence}, {severity}")
     };
     cluster["findings"].as_array().unwrap().iter().map(finding).collect()
+}
+
+#[track_caller]
+pub fn assert_findings(story: &str, expected: &[&str]) {
+    assert_eq!(findings(&after(story)), expected);
 }

@@ -1,0 +1,177 @@
+//! A cluster that is broken, and one that is only being worked on. `scenario.rs` explains the notation.
+
+use etcdscope::report::export::Format;
+
+use crate::reading::*;
+use crate::scenario::*;
+
+fn chronology(story: &str) -> Vec<String> {
+    let cluster = after(story);
+    let entry = |entry: &serde_json::Value| {
+        format!("{} {}", &entry["time"].as_str().unwrap()[14..19], entry["text"].as_str().unwrap())
+    };
+    cluster["chronology"].as_array().unwrap().iter().map(entry).collect()
+}
+
+#[test]
+fn the_reason_that_a_member_cannot_start_outranks_its_absence() {
+    for (error, cause) in [
+        ("write member/snap/db: no space left on device", "disk-full"),
+        ("listen tcp 192.0.2.1:2380: bind: address already in use", "start-failed"),
+        ("member 2 has already been bootstrapped", "membership"),
+        ("open member/wal: too many open files", "file-descriptors"),
+        ("walpb: crc mismatch", "corruption"),
+        ("open /pki/peer.crt: no such file or directory", "certificate"),
+        ("read member/snap/db: input/output error", "disk"),
+        ("something that a later release says", "start-failed"),
+    ] {
+        let story =
+            format!("3 members\nat 01:00 m2 is told to stop\nevery 10s from 01:10 to 01:30 m2 fails to start: {error}");
+        assert_findings(&story, &[&format!("{cause} on m2: certain, serious")]);
+    }
+}
+
+#[test]
+fn an_unknown_crash_or_repeated_error_is_reported_and_no_export_copies_it() {
+    let story = "3 members\nat 01:00 m2 dies: hunter2\nevery 1m from 02:00 to 04:00 m1 complains: odd hunter2";
+    assert_findings(story, &["member-down on m2: certain, serious", "unknown on m1: possible, mild"]);
+    let investigation = investigate(&Scenario::shifted(story, 0).logs());
+    for format in [Format::Text, Format::Json, Format::Markdown, Format::Csv] {
+        assert!(!export(&investigation, format, false).contains("hunter2"));
+    }
+    assert_findings("3 members\nat 02:00 m1 complains: just once", &[]);
+}
+
+#[test]
+fn an_expired_certificate_says_whose_and_since_when() {
+    let expired = "x509: certificate has expired or is not yet valid: current time 2026-01-01T00:01:00Z is after 2026-01-01T00:00:30Z";
+    let cluster = after(&format!("3 members\nevery 5s from 01:00 to 01:30 m1 probes m3 in vain: {expired}"));
+    assert_eq!(findings(&cluster), ["certificate on m3: certain, serious"]);
+    let evidence = &cluster["findings"][0]["evidence"][0];
+    assert!(
+        mentions(evidence, "its peer certificate has expired") && mentions(evidence, "expired at 2026-01-01 00:00:30"),
+        "{evidence}"
+    );
+}
+
+#[test]
+fn a_client_that_is_refused_once_is_a_stray() {
+    assert_findings(
+        "3 members
+         at 01:00 m1 rejects a client: x509: certificate signed by unknown authority",
+        &[],
+    );
+    assert_findings(
+        "3 members
+         every 5s from 01:00 to 01:30 m1 rejects a client: x509: certificate signed by unknown authority",
+        &["certificate: certain, serious"],
+    );
+    assert_findings(
+        "3 members
+         every 5s from 01:00 to 09:00 m1 rejects a client: EOF",
+        &[],
+    );
+}
+
+#[test]
+fn a_name_that_vanishes_while_its_pod_restarts_is_no_fault_of_dns() {
+    assert_findings(
+        "3 members
+         at 01:00 m3 is told to stop
+         every 5s from 01:05 to 01:20 m1 probes m3 in vain: lookup m3: no such host
+         at 01:25 m3 starts",
+        &["member-down on m3: certain, mild"],
+    );
+    assert_findings(
+        "3 members
+         every 5s from 01:05 to 05:00 m1 probes m3 in vain: lookup m3: no such host",
+        &["dns on m3: certain, serious"],
+    );
+}
+
+#[test]
+fn a_stop_is_serious_if_the_member_stays_away_or_it_happens_again_and_again() {
+    assert_findings(
+        "3 members
+         at 01:00 m2 is told to stop
+         at 01:20 m2 starts",
+        &["member-down on m2: certain, mild"],
+    );
+    assert_findings(
+        "3 members
+         at 01:00 m2 is told to stop
+         at 09:00 m1 logs saved snapshot",
+        &["member-down on m2: certain, serious"],
+    );
+    assert_findings(
+        "3 members
+         every 90s from 01:00 to 08:00 m2 is told to stop
+         every 90s from 01:10 to 08:10 m2 starts",
+        &["member-down on m2: certain, serious"],
+    );
+}
+
+#[test]
+fn a_prober_s_late_line_is_no_new_outage() {
+    assert_findings(
+        "3 members
+         at 01:00 m1 reaches m2
+         at 01:03 m1 probes m2 in vain: connection refused
+         at 30:00 m1 reaches m2",
+        &[],
+    );
+}
+
+#[test]
+fn a_defragmentation_that_never_ends() {
+    assert_findings(
+        "1 member
+         at 01:00 m1 logs defragmenting
+         at 09:00 m1 logs saved snapshot",
+        &["defrag on m1: certain, serious"],
+    );
+}
+
+#[test]
+fn a_rolling_upgrade_is_named_and_each_step_is_in_the_chronology_once() {
+    let story = "3 members
+         at 01:00 m2 is told to stop
+         at 01:20 m2 starts on 3.5.30
+         at 03:00 m3 is told to stop
+         at 03:30 m3 starts on 3.5.30";
+    let verdict = after(story)["verdict"].take();
+    assert!(
+        mentions(&verdict["summary"], "A rolling upgrade from 3.5.16 to 3.5.30, 2 members in 2.5 min.")
+            && verdict["severity"] == "mild",
+        "{verdict}"
+    );
+    assert_eq!(
+        chronology(story)[5..],
+        [
+            "01:00 Routine: a rolling upgrade from 3.5.16 to 3.5.30, 2 members in 2.5 min.",
+            "01:00 m2 was told to stop.",
+            "01:20 m2 started on 3.5.30, after 3.5.16.",
+            "03:00 m3 was told to stop.",
+            "03:30 m3 started on 3.5.30, after 3.5.16."
+        ]
+    );
+}
+
+#[test]
+fn repeats_are_folded() {
+    let entries = chronology(
+        "3 members\nat 01:00 m2 is told to stop\nevery 10s from 01:10 to 01:30 m2 fails to start: bind: address already in use",
+    );
+    assert_eq!(
+        entries.last().unwrap(),
+        "01:10 m2 failed to start: its port is already in use (3 times, the last at 2026-01-01 00:01:30)."
+    );
+}
+
+#[test]
+fn a_process_s_first_lines_in_one_millisecond_are_no_restart() {
+    let log = crate::lines::info(0, "configuring peer listeners")
+        + &crate::lines::info(0, "opened backend db")
+        + &crate::lines::start(0, 1, 1);
+    assert_eq!(cluster(log)["verdict"]["severity"], "none");
+}
