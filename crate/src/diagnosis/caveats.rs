@@ -26,6 +26,10 @@ pub enum Caveat {
     MorePartial(usize),
     /// So many of etcd's lines could not be read.
     DamagedLines(u64),
+    /// journald dropped so many.
+    Suppressed(u64),
+    /// An export has this round number of rows.
+    MayBeCut(u64),
     /// Some members' logs are missing.
     MissingLogs {
         /// How many members' logs are here.
@@ -64,11 +68,14 @@ pub enum Assumption {
     Utc,
     /// Several members' lines are mixed in it with no prefix.
     LastNamedMember,
+    /// It is an export that left out the pod and the host.
+    NamesDropped,
 }
 
 /// The caveats of one cluster. `findings` has the gravest first.
 pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Vec<Caveat> {
-    let (Unread { partial_files, damaged_lines }, membership) = (&model.unread, &cluster.membership);
+    let (Unread { partial_files, damaged_lines, suppressed_lines, round_exports }, membership) =
+        (&model.unread, &cluster.membership);
     let any_log = |test: fn(&MemberLog) -> bool| cluster.members.iter().any(|member| test(&member.log));
     let blind_spot = findings
         .first()
@@ -85,6 +92,7 @@ pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Ve
     let candidates = [
         (partial_files.len() > NAMED_FILES, Caveat::MorePartial(partial_files.len().saturating_sub(NAMED_FILES))),
         (*damaged_lines > 0, Caveat::DamagedLines(*damaged_lines)),
+        (*suppressed_lines > 0, Caveat::Suppressed(*suppressed_lines)),
         (membership.missing_logs() > 0, missing),
         (!silent.is_empty(), Caveat::Uncovered(silent)),
         (!membership.is_whole && membership.size() == 1 && !findings.is_empty(), Caveat::SizeUnknown),
@@ -99,6 +107,7 @@ pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Ve
         cluster.sources().filter_map(|source| model.tally.sources.get(&source)).flat_map(assumptions).collect();
     let partial = partial_files.iter().take(NAMED_FILES).cloned().map(Caveat::Partial);
     partial
+        .chain(round_exports.iter().take(NAMED_FILES).map(|&rows| Caveat::MayBeCut(rows)))
         .chain(candidates.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat)))
         .chain(assumed.into_iter().map(Caveat::Assumed))
         .collect()
@@ -120,6 +129,7 @@ pub fn assumptions(source: &SourceTally) -> Vec<Assumption> {
             .filter(|_| source.flags & Record::NO_YEAR != 0)
             .map(|span| Assumption::Year(civil(span.end).year())),
         (source.flags & Record::NO_ZONE != 0).then_some(Assumption::Utc),
+        source.is_nameless_export.then_some(Assumption::NamesDropped),
         source.is_interleaved.then_some(Assumption::LastNamedMember),
     ];
     assumed.into_iter().flatten().collect()

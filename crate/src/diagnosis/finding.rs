@@ -14,7 +14,7 @@ use super::occasion::Occasion;
 use super::period::{Period, find_period};
 use super::symptom::Symptom;
 use super::trend::{Trend, bout_starts, has_rate, rate_change};
-use super::weighing::Weighing;
+use super::weighing::{Confidence, Weighing};
 use crate::base::span::Span;
 use crate::base::time::{Instant, MILLISECOND};
 use crate::base::turns::InTurns;
@@ -99,6 +99,18 @@ impl Finding {
             incidents,
             symptoms,
         }
+    }
+
+    /// What is left of it if nothing says which member wrote which line. One member's start then looks like another's
+    /// restart, so a member that is down is no finding.
+    pub fn without_knowing_whose(mut self) -> Option<Self> {
+        let weighing = &mut self.weighing;
+        (weighing.culprit, self.culprit_led) = (None, false);
+        weighing.ruled_out.clear();
+        if weighing.confidence == Confidence::Likely {
+            (weighing.confidence, weighing.alternative) = (Confidence::Possible, Some(Cause::Unknown));
+        }
+        (weighing.cause != Cause::MemberDown).then_some(self)
     }
 
     /// The symptoms of one of its incidents, in order of start.

@@ -42,16 +42,23 @@ impl Verdict {
         let setting = Setting { store, subjects: &model.subjects, cluster, episodes };
         let cases = weigh_patterns(setting, &patterns::group(episodes));
         let mut findings: Vec<Finding> = cases.into_iter().map(|case| Finding::from_case(setting, case)).collect();
+        let is_mixed = cluster
+            .sources()
+            .filter_map(|it| model.tally.sources.get(&it))
+            .any(|it| it.is_nameless_export && it.is_interleaved);
+        if is_mixed {
+            findings = findings.into_iter().filter_map(Finding::without_knowing_whose).collect();
+        }
         findings.sort_by_key(|finding| Reverse(finding.gravity()));
-        let (findings, operations) = (IdVec::from(findings), operations(cluster));
+        let (findings, operations) = (IdVec::from(findings), if is_mixed { Vec::new() } else { operations(cluster) });
         Self {
             caveats: caveats_for(model, cluster, findings.rows()),
-            chronology: chronicle(cluster, &operations, &findings),
+            chronology: if is_mixed { Vec::new() } else { chronicle(cluster, &operations, &findings) },
             findings,
             operations,
             advice: advise(cluster),
             patience: Patience::in_cluster(cluster),
-            is_complete: !model.unread.is_any(),
+            is_complete: !model.unread.is_any() && !is_mixed,
         }
     }
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::prefix::Context;
-use super::{group, prefix, wrapper};
+use super::{group, prefix, wrapped};
 use crate::base::limits;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::header::Header;
-use crate::syntax::json::Object;
-use crate::syntax::json_value::{Fields, Value};
+use crate::syntax::json::{Object, object_start};
+use crate::syntax::json_value::Fields;
 use crate::syntax::substring::{holds, position};
-use crate::syntax::{header, quoting};
+use crate::syntax::{header, python, quoting};
 
 /// Each failed attempt may read to the end of the text, so without a cap hostile input takes quadratic time.
 const FAILED_OBJECTS_PER_TEXT: usize = 8;
@@ -22,7 +22,15 @@ pub trait Findings {
     /// Returns whether the entry was of interest. If not, the finder looks inside it.
     fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool;
     /// Text in which no entry was found.
-    fn unread(&mut self, _text: &str, _place: Range<usize>) {}
+    fn unread(&mut self, _text: &str, _context: &Context, _place: Range<usize>) {}
+    /// A wrapper whose line the collector left out.
+    fn withheld(&mut self, _context: &Context, _place: Range<usize>) {}
+    /// One row of a log service's export, whoever wrote its line.
+    fn row(&mut self) {}
+    /// Whether this is a message that is known word for word.
+    fn knows(&self, _entry: &Entry) -> bool {
+        true
+    }
     /// The text at this place is wrapped in more layers than are read.
     fn too_deep(&mut self, _place: Range<usize>) {}
     /// The lines that follow come from another pod or file.
@@ -32,15 +40,23 @@ pub trait Findings {
 /// Peels wrappers off lines, and hands each record that it finds to an `F`.
 pub struct Finder<'a, F> {
     group: &'a str,
-    findings: &'a mut F,
-    depth: usize,
+    pub(super) findings: &'a mut F,
+    pub(super) depth: usize,
+    /// A wrapper further out has been counted as a row.
+    pub(super) is_in_row: bool,
 }
 
 impl<'a, F: Findings> Finder<'a, F> {
     /// `group` holds lines that [`group::continues`] joins, without the last line break.
     pub fn search(group: &'a str, line_count: usize, findings: &'a mut F) {
-        let mut finder = Self { group, findings, depth: 0 };
-        let (whole, context) = (0..group.len(), Context::default());
+        let mut finder = Self { group, findings, depth: 0, is_in_row: false };
+        let context = Context::default();
+        // A row of a document is followed by the blank lines that keep the next in its place.
+        let (group, line_count) = match group.split_once('\n').filter(|_| line_count > 1) {
+            Some((row, rest)) if row.ends_with('}') && rest.bytes().all(|byte| byte == b'\n') => (row, 1),
+            _ => (group, line_count),
+        };
+        let whole = 0..group.len();
         if line_count > 1 {
             return finder.several_lines(&context);
         }
@@ -61,6 +77,7 @@ impl<'a, F: Findings> Finder<'a, F> {
 
     fn several_lines(&mut self, context: &Context) {
         let (mut start, mut failures, mut searched_for_stack) = (0, 0, 0);
+        let mut wrapped_lines_left = wrapped::allowance(self.group);
         while let Some(first) = self.group[start..].lines().next() {
             let rest = &self.group[start..];
             let end_of = |line: &str| line.as_ptr().addr() + line.len() - rest.as_ptr().addr();
@@ -69,6 +86,11 @@ impl<'a, F: Findings> Finder<'a, F> {
                 let last = rest.lines().find(|line| !group::is_partial(line.as_bytes()));
                 let length = last.map_or(rest.len(), end_of);
                 self.line(&group::rejoin(&rest[..length]), context, start..start + length);
+                taken = Some(length);
+            } else if let Some((joined, length)) =
+                wrapped::rejoin(rest, &mut wrapped_lines_left, |entry| self.findings.knows(entry))
+            {
+                self.line(&joined, context, start..start + length);
                 taken = Some(length);
             } else if first.contains('{') && first.trim_end().ends_with(['{', ',']) {
                 taken =
@@ -103,7 +125,8 @@ impl<'a, F: Findings> Finder<'a, F> {
         let open = first.find('{')?;
         let mut object = Object::default();
         let end = open + object.read(&text[open..])?;
-        (end > first.len() && self.object(object.fields(), context, self.place_of(&text[..end])?)).then_some(end)
+        let context = context.with_prefix(&first[..open]);
+        (end > first.len() && self.object(object.fields(), &context, self.place_of(&text[..end])?)).then_some(end)
     }
 
     /// A Go panic and its stack make one entry, whose origin is the stack.
@@ -115,8 +138,8 @@ impl<'a, F: Findings> Finder<'a, F> {
         !first.contains("{\"") && self.findings.entry(&entry, &context.with_prefix(&first[..at]), place)
     }
 
-    fn deeper(&mut self, place: &Range<usize>, search: impl FnOnce(&mut Self) -> bool) -> bool {
-        if self.depth == limits::JSON_DEPTH {
+    pub(super) fn deeper(&mut self, place: &Range<usize>, search: impl FnOnce(&mut Self) -> bool) -> bool {
+        if self.depth >= limits::JSON_DEPTH {
             self.findings.too_deep(place.clone());
             return true;
         }
@@ -127,7 +150,7 @@ impl<'a, F: Findings> Finder<'a, F> {
     }
 
     /// Text that is one whole line of some log.
-    fn line(&mut self, line: &str, context: &Context, place: Range<usize>) -> bool {
+    pub(super) fn line(&mut self, line: &str, context: &Context, place: Range<usize>) -> bool {
         if let Some(plain) = quoting::without_colours(line) {
             return self.line(&plain, context, place);
         }
@@ -138,21 +161,29 @@ impl<'a, F: Findings> Finder<'a, F> {
             self.findings.section(name);
             return false;
         }
-        let found = self.text(line, context, place.clone())
+        let in_python = python::as_json(line);
+        let found = in_python
+            .is_some_and(|json| self.deeper(&place, |finder| finder.text(&json, context, place.clone())))
+            || self.text(line, context, place.clone())
             || match quoting::without_markdown_escapes(line) {
                 Some(plain) => {
                     self.text(&plain, context, place.clone()) || self.headerless(&plain, context, place.clone())
                 }
                 None => self.headerless(line, context, place.clone()),
             };
-        if !found {
-            self.findings.unread(line, place);
+        let is_whole_object = || {
+            object_start(line).is_some_and(|at| {
+                !line[..at].contains('"') && Object::default().read(&line[at..]) == Some(line.len() - at)
+            })
+        };
+        if !found && !is_whole_object() {
+            self.findings.unread(line, context, place);
         }
         found
     }
 
     /// Text that may hold records with headers, JSON objects, or either inside quotes.
-    fn text(&mut self, text: &str, context: &Context, place: Range<usize>) -> bool {
+    pub(super) fn text(&mut self, text: &str, context: &Context, place: Range<usize>) -> bool {
         let brace = object_start(text);
         let header = header::find(text, brace.unwrap_or(text.len()));
         let Some(start) = header.as_ref().map(|header| header.start).or(brace) else { return false };
@@ -175,14 +206,16 @@ impl<'a, F: Findings> Finder<'a, F> {
         let mut found = false;
         while let Some((content, length)) = quoting::quoted_field(text) {
             let place = self.narrowed(&place, &text[..length]);
-            found |= self.deeper(&place, |finder| finder.text(content.trim_end(), context, place.clone()));
+            found |= self.deeper(&place, |finder| {
+                content.lines().fold(false, |found, line| finder.text(line.trim_end(), context, place.clone()) | found)
+            });
             let Some(next) = text[length..].find('"') else { break };
             text = &text[length + next..];
         }
         found
     }
 
-    fn narrowed(&self, place: &Range<usize>, part: &str) -> Range<usize> {
+    pub(super) fn narrowed(&self, place: &Range<usize>, part: &str) -> Range<usize> {
         self.place_of(part).filter(|_| place.len() > SHOWN_WRAPPER_BYTES).unwrap_or(place.clone())
     }
 
@@ -246,7 +279,7 @@ impl<'a, F: Findings> Finder<'a, F> {
             let own_place = self.place_of(own).filter(|_| !is_alone).unwrap_or(place.clone());
             if length.is_some() {
                 if let Some((text, place)) = broken.take() {
-                    self.findings.unread(text, place);
+                    self.findings.unread(text, context, place);
                 }
                 found |= self.object(object.fields(), context, own_place);
             } else {
@@ -257,68 +290,14 @@ impl<'a, F: Findings> Finder<'a, F> {
             text = &text[next..];
         }
         if let Some((text, place)) = broken.filter(|_| found) {
-            self.findings.unread(text, place);
+            self.findings.unread(text, context, place);
         }
         found
     }
 
-    fn object(&mut self, fields: Fields, context: &Context, place: Range<usize>) -> bool {
-        // Some collectors rename `msg`, and some lift `ts` into a field of their own.
-        if let Some(message) = fields.get("msg").or_else(|| fields.get("caller").and(fields.get("message"))) {
-            let origin = fields.get("caller").map(Value::text).unwrap_or_default();
-            let entry = Entry {
-                encoding: Encoding::ZapJson,
-                time: fields.get("ts").and_then(Value::stamp),
-                level: fields.get("level").and_then(|level| Level::parse(&level.text())),
-                origin: &origin,
-                message: &message.text(),
-                fields,
-            };
-            let is_as_zap_wrote_it = entry.time.is_some() && fields.0[0].0 == "level";
-            let merged = (!is_as_zap_wrote_it).then(|| wrapper::context_within(context, fields));
-            if self.findings.entry(&entry, merged.as_ref().unwrap_or(context), place.clone()) {
-                return true;
-            }
-        }
-        let context = wrapper::context_within(context, fields);
-        let mut found = false;
-        for (name, value) in fields.0 {
-            found |= self.value(*value, wrapper::LINE_FIELDS.contains(name), &context, &place);
-        }
-        found
-    }
-
-    fn value(&mut self, value: Value, is_line: bool, context: &Context, place: &Range<usize>) -> bool {
-        let place = self.narrowed(place, value.raw);
-        match value.raw.as_bytes()[0] {
-            b'"' if is_line || holds(value.raw, "\\n") => {
-                self.deeper(&place, |finder| finder.carried_lines(&value.text(), context, &place))
-            }
-            b'"' => self.deeper(&place, |finder| finder.text(value.text().trim_end(), context, place.clone())),
-            b'{' => self.deeper(&place, |finder| {
-                let mut object = Object::default();
-                object.read(value.raw).is_some() && finder.object(object.fields(), context, place.clone())
-            }),
-            // journalctl writes a message that is not plain text as an array of bytes.
-            b'[' if is_line && let Ok(bytes) = serde_json::from_str::<Vec<u8>>(value.raw) => {
-                self.deeper(&place, |finder| finder.carried_lines(&String::from_utf8_lossy(&bytes), context, &place))
-            }
-            b'[' => self.deeper(&place, |finder| {
-                value.elements().into_iter().fold(false, |found, it| finder.value(it, is_line, context, &place) | found)
-            }),
-            _ => false,
-        }
-    }
-
-    fn carried_lines(&mut self, text: &str, context: &Context, place: &Range<usize>) -> bool {
+    pub(super) fn carried_lines(&mut self, text: &str, context: &Context, place: &Range<usize>) -> bool {
         text.lines().fold(false, |found, line| self.line(line, context, place.clone()) | found)
     }
-}
-
-/// Where an object seems to begin: a brace before a quote, escaped or not.
-fn object_start(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    memchr::memchr_iter(b'{', bytes).find(|&at| matches!(bytes[at + 1..].trim_ascii_start(), [b'"' | b'\\', ..]))
 }
 
 /// A panic that happened during another is indented, and belongs to the first.

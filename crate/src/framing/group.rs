@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::wrapped;
 use crate::syntax::repair;
 use crate::syntax::substring::position_in_bytes;
 
@@ -17,7 +18,10 @@ pub fn continues(previous: &[u8], line: &[u8]) -> bool {
     if previous.starts_with(ZAP) && line.starts_with(ZAP) {
         return false;
     }
-    is_partial(previous) || continues_json(previous, line) || is_stack_line(line)
+    is_partial(previous)
+        || continues_json(previous, line)
+        || is_stack_line(line)
+        || wrapped::may_continue(previous, line)
 }
 
 /// Splits text at line breaks into groups, each with its number of lines. The last line break is left out.

@@ -5,13 +5,11 @@
 
 use smallvec::SmallVec;
 
+use super::collectors::{self, Role};
 use crate::syntax::entry::Level;
 use crate::syntax::timestamp;
 use crate::syntax::timestamp::Stamp;
 
-/// Fields that name a host or a pod, as journald, Loki, Fluent Bit and cloud exports call them.
-pub const NAME_FIELDS: [&str; 10] =
-    ["_HOSTNAME", "host", "hostname", "node", "node_name", "instance", "pod", "pod_name", "filename", "CONTAINER_NAME"];
 /// The longest host name (RFC 1035), and room for a folder.
 const LONGEST_NAME: usize = 400;
 
@@ -48,6 +46,12 @@ pub fn read_cells(row: &str) -> Prefix<'_> {
 /// Reads `[origin] [time] [host tag:] [key=value …]`, in which any part may be missing.
 pub fn read_prefix(prefix: &str) -> Prefix<'_> {
     let mut words = words(prefix);
+    // Ansible's `ok: [host] =>`.
+    if let ["ok:" | "changed:" | "fatal:" | "failed:", host, ..] = words[..]
+        && let Some(host) = host.strip_prefix('[')
+    {
+        return Prefix { names: host.split(']').take(1).collect(), ..Prefix::default() };
+    }
     let mut found = Prefix { time: time_among(&words), ..Prefix::default() };
     let origin = take_origin(&mut words);
     let header = take_syslog_header(&mut words);
@@ -70,7 +74,10 @@ pub fn read_prefix(prefix: &str) -> Prefix<'_> {
     if is_pod_and_container {
         found.names.extend(words);
     } else if !has_free_text {
-        let named = pairs.into_iter().filter(|(key, _)| NAME_FIELDS.contains(key));
+        let names_a_place = |key| {
+            matches!(collectors::use_of("", key), Some((Role::Pod | Role::Host | Role::Stream | Role::Container, _)))
+        };
+        let named = pairs.into_iter().filter(|(key, value)| names_a_place(key) && !is_filler(value));
         found.names.extend(named.map(|(_, value)| value.trim_matches('"')));
     }
     found

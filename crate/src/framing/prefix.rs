@@ -2,7 +2,7 @@
 
 use super::label;
 use super::label::Prefix;
-use crate::syntax::timestamp::{Stamp, find_date_time};
+use crate::syntax::timestamp::{Stamp, find_date_time, leading_date_time};
 
 /// Whatever stands further from the record is some other program's text.
 const LONGEST_PREFIX: usize = 600;
@@ -16,12 +16,19 @@ pub struct Context {
     pub program: String,
     /// When the collector received the line.
     pub time: Option<Stamp>,
+    /// It came from a log service, whose rows are in any order.
+    pub is_exported: bool,
+    /// The label names a pod, so a host or a file adds nothing.
+    pub has_pod: bool,
 }
 
 impl Context {
     /// What is known once the text before a record has been read too.
     pub fn with_prefix(&self, prefix: &str) -> Self {
-        self.reading(prefix, label::read_prefix)
+        // Fluentd's file output is `time⇥tag⇥record`.
+        let is_tagged =
+            prefix.ends_with('\t') && prefix.matches('\t').count() == 2 && leading_date_time(prefix).is_some();
+        self.reading(prefix, if is_tagged { label::read_cells } else { label::read_prefix })
     }
 
     /// The same for the text before a quoted record, which may be the other cells of a row.
@@ -48,7 +55,7 @@ impl Context {
         if let Some(program) = program {
             context.program = program.into();
         }
-        names.into_iter().for_each(|name| context.add_name(name));
+        names.into_iter().filter(|_| !self.has_pod).for_each(|name| context.add_name(name));
         context
     }
 }
@@ -58,6 +65,10 @@ pub(super) fn section_name(line: &str) -> Option<&str> {
     let line = line.trim_end();
     if let Some(title) = line.strip_suffix(" <==") {
         return title.split_once("==> ").map(|(_, name)| name);
+    }
+    // Ansible heads each host's output `host | CHANGED | rc=0 >>`.
+    if line.ends_with(" >>") && line.contains(" | rc=") {
+        return line.split(' ').next().filter(|host| label::is_name(host));
     }
     let (_, title) = line.strip_suffix(" ====")?.split_once("==== ")?;
     title.strip_prefix("START logs for container ").or(title.starts_with("END logs").then_some(""))

@@ -163,6 +163,8 @@ impl Merger {
                     threshold: None,
                     is_etcd: false,
                     lacks_year: false,
+                    is_exported: false,
+                    steps_forward: 0,
                     last_time: None,
                 });
                 *known.entry(key).or_insert(source)
@@ -225,6 +227,8 @@ impl Merger {
         }));
         file.lines = file.lines.saturating_add(rows.lines);
         file.damaged_lines = file.damaged_lines.saturating_add(rows.damaged_lines);
+        file.losses.extend(rows.losses);
+        file.export_rows += u64::from(rows.export_rows);
         if let Some(limit) = rows.past_limit {
             file.mark_partial(limit);
         }
@@ -239,6 +243,7 @@ impl Merger {
 fn place_in_time(source: &mut Source, record: &mut Record) {
     source.is_etcd |= !record.has(Record::UNSURE);
     source.lacks_year |= record.has(Record::NO_YEAR);
+    source.is_exported |= record.has(Record::EXPORTED);
     match source.last_time {
         Some(last) if record.has(Record::NO_TIME) => {
             (record.time, record.flags) = (last, record.flags & !Record::NO_TIME)
@@ -249,5 +254,5 @@ fn place_in_time(source: &mut Source, record: &mut Record) {
         None if record.has(Record::NO_TIME) => return,
         _ => {}
     }
-    source.last_time = Some(record.time);
+    source.steps_forward += source.last_time.replace(record.time).map_or(0, |last| record.time.cmp(&last) as i64);
 }

@@ -18,11 +18,11 @@ use crate::sources::etcd::ownership::Owner;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::unreadable::Unreadable;
 use crate::sources::etcd::{latency, layout, look_up, ownership};
-use crate::store::rows::{Claim, Damage, EventRow, Kind, Record};
+use crate::store::rows::{Claim, Damage, EventRow, Kind, Loss, Record};
 use crate::store::tables::DAMAGE_EXAMPLES;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::repair;
-use crate::syntax::substring::holds;
+use crate::syntax::substring::{holds, position};
 use crate::syntax::timestamp::MinuteCache;
 
 /// The rows of a text that holds only whole groups of lines.
@@ -174,6 +174,15 @@ impl Builder {
         self.rows.records.push(record);
     }
 
+    fn lost(&mut self, suppressed: u64, context: &Context) {
+        let host = context.label.rsplit_once(' ').map_or("", |(host, _program)| host).into();
+        self.rows.losses.push(Loss {
+            time: context.time.filter(|it| it.has_year).map(|it| it.instant),
+            host,
+            suppressed,
+        });
+    }
+
     fn refuse(&mut self, limit: String, place: Range<usize>) {
         self.rows.past_limit.get_or_insert(format!("a line is past the limit of {limit}"));
         self.damaged(place);
@@ -187,7 +196,10 @@ fn fingerprint(entry: &Entry) -> u32 {
         text.bytes().filter(u8::is_ascii_alphanumeric).for_each(|byte| hasher.write_u8(byte));
         hasher.finish() as u32
     };
-    let values = entry.fields.0.iter().filter(|(name, _)| *name != "ts").map(|(_, value)| of_text(&value.text()));
+    // A collector may have added fields. These are etcd's, and tell apart two records with one message.
+    let is_etcd_s =
+        |name: &str| matches!(name, "error" | "name" | "took") || name.ends_with("-id") || name.ends_with("-urls");
+    let values = entry.fields.0.iter().filter(|(name, _)| is_etcd_s(name)).map(|(_, value)| of_text(&value.text()));
     values.fold(of_text(entry.message), u32::wrapping_add)
 }
 
@@ -208,6 +220,7 @@ impl Findings for Builder {
         };
         let flag = |flag, is_set| if is_set { flag } else { 0 };
         let flags = flag(Record::UNSURE, owner != Owner::Etcd || stamp.is_none())
+            | flag(Record::EXPORTED, context.is_exported)
             | flag(Record::VARYING_MESSAGE, entry.message.starts_with("trace["))
             | stamp.map_or(Record::NO_TIME, |it| {
                 flag(Record::NO_ZONE, !it.has_zone)
@@ -234,10 +247,28 @@ impl Findings for Builder {
         true
     }
 
-    fn unread(&mut self, text: &str, place: Range<usize>) {
-        if ownership::looks_damaged(text) {
+    fn unread(&mut self, text: &str, context: &Context, place: Range<usize>) {
+        if let Some(count) = ownership::suppressed_messages(text) {
+            let prefix = &text[..position(text, "Suppressed ").unwrap_or(0)];
+            self.lost(count, &context.with_prefix(prefix));
+        } else if ownership::looks_damaged(text) {
             self.damaged(place);
         }
+    }
+
+    fn withheld(&mut self, context: &Context, place: Range<usize>) {
+        if context.label.split(' ').any(ownership::is_etcd_s_tag) {
+            self.lost(0, context);
+            self.damaged(place);
+        }
+    }
+
+    fn row(&mut self) {
+        self.rows.export_rows += 1;
+    }
+
+    fn knows(&self, entry: &Entry) -> bool {
+        latency::timer_of(entry).is_some() || look_up::look_up(entry).is_some()
     }
 
     fn too_deep(&mut self, place: Range<usize>) {

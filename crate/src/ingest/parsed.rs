@@ -6,7 +6,7 @@ use crate::base::ids::{RowId, SourceId};
 use crate::base::time::{Duration, Instant};
 use crate::sources::etcd::latency::Timer;
 use crate::sources::etcd::timing::Timing;
-use crate::store::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
+use crate::store::rows::{Call, Claim, Damage, EventRow, Kind, Loss, Record, Step};
 use crate::store::strings::Strings;
 
 /// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
@@ -37,6 +37,10 @@ pub struct Rows {
     pub damaged_lines: u32,
     /// The first of them.
     pub damage: Vec<Damage>,
+    /// The lines that the journal says it does not hold.
+    pub losses: Vec<Loss>,
+    /// The rows of a log service among its lines.
+    pub export_rows: u32,
     /// The limit that some line passed.
     pub past_limit: Option<String>,
 }

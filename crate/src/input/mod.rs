@@ -6,7 +6,8 @@ pub mod budget;
 pub mod sink;
 pub mod sniff;
 pub mod unpack;
-pub mod utf16;
+
 pub mod xz;
 pub mod zip_salvage;
 pub mod zip_trouble;
+pub mod zstd;

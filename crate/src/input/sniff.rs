@@ -1,5 +1,8 @@
 //! Tells what a file is from its first bytes. Names play no part.
 
+use crate::framing::table::Dialect;
+use crate::framing::{document, table};
+
 /// How much of a file [`sniff`] needs.
 pub const HEAD_BYTES: usize = 4096;
 
@@ -10,12 +13,20 @@ pub enum Content {
     Text,
     /// Text whose lines end in a carriage return alone.
     ReturnedText,
+    /// A JSON document that holds rows.
+    Document,
+    /// CSV with a header.
+    Table(Dialect),
     /// Text with a UTF-16 byte order mark.
     Utf16,
     /// gzip.
     Gzip,
     /// xz.
     Xz,
+    /// zstd.
+    Zstd,
+    /// bzip2.
+    Bzip2,
     /// A zip archive.
     Zip,
     /// A tar archive.
@@ -26,7 +37,7 @@ pub enum Content {
     Unsupported(&'static str),
 }
 
-const SIGNATURES: [(usize, &[u8], Content); 12] = [
+const SIGNATURES: [(usize, &[u8], Content); 13] = [
     (0, b"\x1f\x8b", Content::Gzip),
     (0, b"\xfd7zXZ\0", Content::Xz),
     (0, b"PK\x03\x04", Content::Zip),
@@ -34,8 +45,10 @@ const SIGNATURES: [(usize, &[u8], Content); 12] = [
     (257, b"ustar", Content::Tar),
     (0, b"\xff\xfe", Content::Utf16),
     (0, b"\xfe\xff", Content::Utf16),
-    (0, b"\x28\xb5\x2f\xfd", Content::Unsupported("zstd is not read: unpack it with `zstd -d` first")),
-    (4, b"1AY&SY", Content::Unsupported("bzip2 is not read: unpack it with `bunzip2` first")),
+    (0, b"\x28\xb5\x2f\xfd", Content::Zstd),
+    // A skippable frame, with which pzstd begins.
+    (0, b"\x50\x2a\x4d\x18", Content::Zstd),
+    (4, b"1AY&SY", Content::Bzip2),
     (0, b"7z\xbc\xaf", Content::Unsupported("7z is not read: unpack it first")),
     (0, b"Rar!\x1a", Content::Unsupported("RAR is not read: unpack it first")),
     (0, b"LPKSHHRH", Content::Unsupported("a binary journal is not read: export it with `journalctl --file`")),
@@ -59,7 +72,15 @@ pub fn sniff(head: &[u8]) -> Content {
     } else if lone_returns > head.iter().filter(|&&byte| byte == b'\n').count() {
         Content::ReturnedText
     } else {
-        Content::Text
+        layout_of_text(head.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+    }
+}
+
+fn layout_of_text(head: &str) -> Content {
+    if document::is_document(head.trim_start_matches('\u{feff}')) {
+        Content::Document
+    } else {
+        table::dialect(head).map_or(Content::Text, Content::Table)
     }
 }
 

@@ -5,10 +5,12 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 use super::budget::{Budget, Counted, Inflated, past_limit};
 use super::sink::{BLOCK_BYTES, Ending, Sink};
 use super::sniff::{Content, HEAD_BYTES, sniff};
-use super::utf16::Utf16Reader;
 use super::xz::XzReader;
+use super::zstd::ZstdReader;
 use super::{zip_salvage, zip_trouble};
 use crate::base::{limits, units};
+use crate::framing::document::DocumentReader;
+use crate::framing::table::TableReader;
 
 /// A dropped file.
 pub enum Input<'a, F> {
@@ -86,8 +88,9 @@ impl Walk<'_> {
         let whole = &mut head.as_slice().chain(Failing(failure)).chain(reader);
         let outcome = match sniff(&head) {
             Content::Text => return self.text(path, whole),
-            Content::ReturnedText => return self.text(path, &mut ReturnsAsLineFeeds(whole)),
-            Content::Utf16 => return self.text(path, &mut Utf16Reader::new(buffered(whole))),
+            Content::Document => return self.text(path, &mut DocumentReader::new(whole)),
+            Content::Table(dialect) => TableReader::new(whole, dialect).map(|mut rows| self.text(path, &mut rows)),
+
             Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
             Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),
             _ if depth >= limits::ARCHIVE_DEPTH => {
@@ -101,6 +104,15 @@ impl Walk<'_> {
                 let decoder = XzReader::new(buffered(whole));
                 return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
             }
+            Content::Zstd => {
+                return self.file(path, &mut Inflated(ZstdReader::new(buffered(whole)), self.budget), depth + 1);
+            }
+            Content::Bzip2 => {
+                let decoder = bzip2::bufread::MultiBzDecoder::new(buffered(whole));
+                return self.file(path, &mut Inflated(decoder, self.budget), depth + 1);
+            }
+            Content::ReturnedText => return self.file(path, &mut ReturnsAsLineFeeds(whole), depth + 1),
+            Content::Utf16 => return self.file(path, &mut encoding_rs_io::DecodeReaderBytes::new(whole), depth + 1),
             Content::Tar => self.tar(path, whole, depth + 1),
             Content::Zip => self.nested_zip(path, whole, depth + 1),
         };
@@ -197,7 +209,11 @@ impl Walk<'_> {
                     break;
                 }
                 let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
-                match archive.by_index(index) {
+                #[expect(deprecated, reason = "methods that the library does not unpack have only their number")]
+                let is_a_file_format = archive.by_index_raw(index).is_ok_and(|entry| {
+                    !entry.encrypted() && zip_salvage::FILE_FORMATS.contains(&entry.compression().to_u16())
+                });
+                match if is_a_file_format { archive.by_index_raw(index) } else { archive.by_index(index) } {
                     Ok(entry) if entry.is_dir() => {}
                     Ok(entry) => self.entry(path, name.as_bytes(), &mut Inflated(entry, self.budget), depth),
                     Err(error) => self.report(&format!("{path}/{name}"), partial(error.into())),

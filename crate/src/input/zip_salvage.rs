@@ -9,6 +9,8 @@ use super::zip_trouble;
 const ENTRY_SIGNATURE: u32 = u32::from_be_bytes(*b"PK\x03\x04");
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
+/// bzip2, zstd and xz. Such an entry's packed bytes are a file of that format, and are read as any other is.
+pub const FILE_FORMATS: [u16; 3] = [12, 93, 95];
 
 type NamedContent<'a> = (Vec<u8>, Box<dyn Read + 'a>);
 
@@ -30,7 +32,7 @@ pub fn next_entry<'a>(zip: &'a mut impl BufRead) -> io::Result<Option<NamedConte
     name.truncate(name_length);
     let content: Box<dyn Read> = match method {
         DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(zip)),
-        STORED => Box::new(zip.take(stored_size)),
+        _ if method == STORED || FILE_FORMATS.contains(&method) => Box::new(zip.take(stored_size)),
         _ => return Err(zip_trouble::unsupported_method(method)),
     };
     Ok(Some((name, content)))

@@ -8,10 +8,7 @@ use zip::result::ZipError;
 pub fn unsupported_method(method: u16) -> io::Error {
     let name = match method {
         9 => "Deflate64",
-        12 => "bzip2",
         14 => "LZMA",
-        93 => "zstd",
-        95 => "xz",
         98 => "PPMd",
         99 => return encrypted(),
         _ => "an unusual method",

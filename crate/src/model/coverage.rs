@@ -1,7 +1,9 @@
 //! When a member's trouble would have shown in the logs that were given. Silence counts only then.
 
+use std::collections::BTreeSet;
+
 use super::runs::Run;
-use crate::base::ids::RecordId;
+use crate::base::ids::{RecordId, SourceId};
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant, YEAR};
 use crate::store::tables::Store;
@@ -54,4 +56,35 @@ pub fn logged_stretches(runs: &[Run]) -> Vec<Span> {
         }
     }
     stretches
+}
+
+/// The stretches less the time, from one record to the next, in which the journal lost lines. `records` are in order.
+pub fn without_losses(
+    store: &Store,
+    sources: &BTreeSet<SourceId>,
+    records: &[RecordId],
+    stretches: Vec<Span>,
+) -> Vec<Span> {
+    let time = |id: &RecordId| store.records[*id].time;
+    let losses = sources.iter().map(|&id| &store.sources[id]).flat_map(|source| {
+        let is_own =
+            |host: &str| host.is_empty() || source.label.strip_prefix(host).is_some_and(|rest| rest.starts_with(' '));
+        store.files[source.file].losses.iter().filter(move |loss| is_own(&loss.host)).filter_map(|loss| loss.time)
+    });
+    let gap_around = |lost: Instant| {
+        let next = records.partition_point(|id| time(id) < lost);
+        Some(Span::new(time(records.get(next.checked_sub(1)?)?), time(records.get(next)?)))
+    };
+    let mut gaps = losses.filter_map(gap_around).collect::<BTreeSet<Span>>().into_iter().peekable();
+    let mut kept = Vec::new();
+    for mut stretch in stretches {
+        while let Some(gap) = gaps.next_if(|gap| gap.start < stretch.end) {
+            if gap.start >= stretch.start {
+                kept.push(Span::new(stretch.start, gap.start));
+                stretch = Span::new(gap.end.min(stretch.end), stretch.end);
+            }
+        }
+        kept.push(stretch);
+    }
+    kept
 }

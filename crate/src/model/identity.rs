@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
-use super::foundings;
 use super::foundings::Founding;
-use super::places::place_of_source;
+use super::places::{place_in_files, place_of_source};
 use super::runs::Run;
+use super::{foundings, shared_lines};
 use crate::base::id_vec::IdVec;
-use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::ids::{EtcdId, SourceId};
 use crate::base::span::Span;
-use crate::base::time::{Instant, SECOND};
+use crate::base::time::SECOND;
 use crate::sources::etcd::event::Event;
 use crate::store::tables::Store;
 
@@ -105,7 +103,8 @@ impl Groups {
 /// Sorts runs into clusters, in order of their first record.
 pub fn identify(store: &Store, runs: Vec<Run>) -> Vec<Identified> {
     let places: IdVec<SourceId, String> = store.sources.ids().map(|source| place_of_source(store, source)).collect();
-    let foundings = foundings::tell_apart(&runs, &places);
+    let foundings =
+        foundings::tell_apart(&runs, &store.sources.ids().map(|source| place_in_files(store, source)).collect());
     let group = |(run, &founding): (&Run, _)| Group {
         member: run.member,
         cluster: run.cluster,
@@ -116,7 +115,11 @@ pub fn identify(store: &Store, runs: Vec<Run>) -> Vec<Identified> {
     let mut groups =
         Groups { parent: (0..runs.len()).collect(), groups: runs.iter().zip(&foundings).map(group).collect() };
     groups.join_by(|run| Some((runs[run].member?, foundings[run])));
-    join_by_shared_lines(store, &runs, &mut groups);
+    if groups.roots().len() > 1 {
+        for (one, other) in shared_lines::pairs(store, &runs) {
+            groups.join(one, other);
+        }
+    }
     join_within_sources(&runs, &mut groups);
     join_by_place(&places, &runs, &mut groups);
     join_leftovers(store, &runs, &mut groups);
@@ -139,35 +142,6 @@ pub fn identify(store: &Store, runs: Vec<Run>) -> Vec<Identified> {
         Identified { id, members: members.into_iter().map(|(_, runs)| runs).collect() }
     });
     identified.collect()
-}
-
-/// Overlapping rotations, or one file dropped twice. One line can be the same on two members, so it takes two in a row.
-fn join_by_shared_lines(store: &Store, runs: &[Run], groups: &mut Groups) {
-    type Line = (Instant, u32);
-    if groups.roots().len() < 2 {
-        return;
-    }
-    let line = |id: RecordId| (store.records[id].time, store.records[id].fingerprint);
-    let mut openings: FxHashMap<Line, Vec<(Option<Line>, usize)>> = FxHashMap::default();
-    for (index, run) in runs.iter().enumerate() {
-        let alike = openings.entry(line(run.records[0])).or_default();
-        if alike.len() < MOST_MEMBERS {
-            alike.push((run.records.get(1).copied().map(line), index));
-        }
-    }
-    for (index, run) in runs.iter().enumerate() {
-        for (at, &id) in run.records.iter().enumerate() {
-            for &(second, other) in openings.get(&line(id)).into_iter().flatten() {
-                let is_shared = match (second, run.records.get(at + 1)) {
-                    (Some(second), Some(&next)) => second == line(next),
-                    _ => store.records[id].kind.has_call() || runs[other].records.len() == run.records.len(),
-                };
-                if is_shared {
-                    groups.join(index, other);
-                }
-            }
-        }
-    }
 }
 
 /// Neighbours in one source are one member, unless both were running at once, as in files joined by `cat`.

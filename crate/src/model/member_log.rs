@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::coverage::{Coverage, logged_stretches};
+use super::coverage::{Coverage, logged_stretches, without_losses};
 use super::duplicates;
 use super::duplicates::Merged;
 use super::runs::{PREAMBLE, Run};
@@ -93,10 +93,16 @@ impl MemberLog {
 
         let mut counter = Counter::starting_in(runs[0].source);
         runs.iter().for_each(|run| counter.source(run.source).is_interleaved |= run.is_interleaved);
+        for &id in &sources {
+            counter.source(id).is_nameless_export = store.sources[id].is_exported && store.sources[id].label.is_empty();
+        }
         let Merged { records, duplicates } = duplicates::merge(store, runs);
         duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records[id]));
         let Contents { events, counts, traits, strange_errors } = contents(store, &records, &mut counter);
-        let (settings, coverage) = (latest_settings(&events, &starts), Coverage::new(store, &records, stretches));
+        let (settings, coverage) = (
+            latest_settings(&events, &starts),
+            Coverage::new(store, &records, without_losses(store, &sources, &records, stretches)),
+        );
         let log = Self {
             id,
             name,

@@ -14,10 +14,16 @@ pub fn place_of_source(store: &Store, source: SourceId) -> String {
     unrotated(path)
 }
 
+/// The same, but a pod or a host in another file is in another place.
+pub fn place_in_files(store: &Store, source: SourceId) -> String {
+    let file = unrotated(&store.files[store.sources[source].file].path);
+    if store.sources[source].label.is_empty() { file } else { format!("{file}/{}", place_of_source(store, source)) }
+}
+
 fn unrotated(path: &str) -> String {
     let path = path.replace("/rotated/", "/");
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
-    let file = file.trim_end_matches(".gz").trim_end_matches(".xz");
+    let file = file.trim_end_matches(".gz").trim_end_matches(".xz").trim_end_matches(".zst").trim_end_matches(".bz2");
     let stem = file.split(".log").next().unwrap_or(file).trim_end_matches(".insecure").trim_end_matches("-previous");
     // lumberjack appends `-2026-01-31T16-08-21.087`, and logrotate `-20260131`.
     let is_date =

@@ -2,6 +2,7 @@
 //!
 //! One file may hold several members, or the same lines twice, with nothing but the content to show where.
 
+use super::order;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{EtcdId, RecordId, SourceId};
 use crate::base::span::Span;
@@ -51,53 +52,75 @@ impl Run {
     fn contradicts(&self, claim: &Claim) -> bool {
         self.member.zip(claim.member).is_some_and(|(known, claimed)| known != claimed)
     }
+
+    /// Adds the next record, and moves to `done` what that shows to be another process's.
+    #[inline]
+    fn take(&mut self, store: &Store, (id, record): (RecordId, &Record), claim: Option<&Claim>, done: &mut Vec<Run>) {
+        let time_of = |id: &RecordId| store.records[*id].time;
+        let event = store.event(record).map(|row| &row.event);
+        if let Some(Event::Started(_)) = event {
+            let is_preamble =
+                |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
+            let preamble = self.records[self.claimed_length..].iter().rev().take_while(is_preamble).count();
+            done.push(self.cut_at(self.records.len() - preamble));
+            self.is_start = true;
+        }
+        if let Some(claim) = claim {
+            if self.contradicts(claim) {
+                let step_back = (self.claimed_length.max(1)..self.records.len())
+                    .find(|&at| time_of(&self.records[at]) + SECOND / 10 < time_of(&self.records[at - 1]));
+                done.push(self.cut_at(step_back.unwrap_or(self.records.len())));
+                self.is_interleaved = step_back.is_none();
+            }
+            (self.member, self.cluster) = (self.member.or(claim.member), self.cluster.or(claim.cluster));
+            self.claimed_length = self.records.len() + 1;
+        }
+        if let Some(Event::Started(values) | Event::Settings(values)) = event
+            && let Some((_, name)) = values.iter().find(|(setting, _)| setting == settings::NAME)
+        {
+            self.name = Some(name.clone());
+        }
+        if let Some(Event::Founded) = event {
+            self.founded = self.founded.or(Some(record.time));
+        }
+        self.records.push(id);
+    }
 }
 
-/// The runs of one source are in the order of its lines.
+/// The runs of one source are in the order in which they were written.
 pub fn cut(store: &Store) -> Vec<Run> {
     let mut open: IdVec<SourceId, Run> = store.sources.ids().map(|source| Run { source, ..Run::default() }).collect();
     let mut previous_times: IdVec<SourceId, Instant> = store.sources.ids().map(|_| Instant::MIN).collect();
+    let mut unsorted: IdVec<SourceId, Vec<RecordId>> = store.sources.ids().map(|_| Vec::new()).collect();
     let mut done = Vec::new();
     let mut claims = store.claims.iter().peekable();
     let time_of = |id: &RecordId| store.records[*id].time;
     store.records.ids().zip(store.records.iter()).for_each_in_turns(|(id, record)| {
-        let claim = claims.next_if(|claim| claim.record == id);
-        if !store.sources[record.source].is_etcd || record.has(Record::NO_TIME) {
+        let (claim, source) = (claims.next_if(|claim| claim.record == id), &store.sources[record.source]);
+        if !source.is_etcd || record.has(Record::NO_TIME) {
             return;
+        }
+        if order::needs_sorting(source) {
+            return unsorted[record.source].push(id);
         }
         let run = &mut open[record.source];
         if record.time + LONGEST_STEP_BACK < std::mem::replace(&mut previous_times[record.source], record.time) {
             done.push(run.cut_at(run.records.len()));
         }
-        let event = store.event(record).map(|row| &row.event);
-        if let Some(Event::Started(_)) = event {
-            let is_preamble =
-                |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
-            let preamble = run.records[run.claimed_length..].iter().rev().take_while(is_preamble).count();
-            done.push(run.cut_at(run.records.len() - preamble));
-            run.is_start = true;
-        }
-        if let Some(claim) = claim {
-            if run.contradicts(claim) {
-                let step_back = (run.claimed_length.max(1)..run.records.len())
-                    .find(|&at| time_of(&run.records[at]) + SECOND / 10 < time_of(&run.records[at - 1]));
-                done.push(run.cut_at(step_back.unwrap_or(run.records.len())));
-                run.is_interleaved = step_back.is_none();
-            }
-            (run.member, run.cluster) = (run.member.or(claim.member), run.cluster.or(claim.cluster));
-            run.claimed_length = run.records.len() + 1;
-        }
-        if let Some(Event::Started(values) | Event::Settings(values)) = event
-            && let Some((_, name)) = values.iter().find(|(setting, _)| setting == settings::NAME)
-        {
-            run.name = Some(name.clone());
-        }
-        if let Some(Event::Founded) = event {
-            run.founded = run.founded.or(Some(record.time));
-        }
-        run.records.push(id);
+        run.take(store, (id, record), claim, &mut done);
     });
-    done.extend(open.ids().map(|source| std::mem::take(&mut open[source])));
+    for source in store.sources.ids() {
+        let run = &mut open[source];
+        done.push(run.cut_at(run.records.len()));
+        for copy in order::as_written(store, &store.sources[source], std::mem::take(&mut unsorted[source])) {
+            copy.into_iter().for_each_in_turns(|id| {
+                let claim =
+                    store.claims.binary_search_by_key(&id, |claim| claim.record).ok().map(|at| &store.claims[at]);
+                run.take(store, (id, &store.records[id]), claim, &mut done);
+            });
+            done.push(run.cut_at(run.records.len()));
+        }
+    }
     done.retain(|run| !run.records.is_empty());
     for run in &mut done {
         let [first, last] = [0, run.records.len() - 1].map(|at| time_of(&run.records[at]));

@@ -1,6 +1,6 @@
 //! Counts lines and messages, each duplicate once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -39,6 +39,10 @@ pub struct Unread {
     pub partial_files: Vec<PartialFile>,
     /// Lines of etcd's that could not be read.
     pub damaged_lines: u64,
+    /// Lines of etcd's that journald dropped.
+    pub suppressed_lines: u64,
+    /// The lengths of the exports that end where a service's limit would cut them.
+    pub round_exports: BTreeSet<u64>,
 }
 
 /// A file that was not read whole.
@@ -56,6 +60,13 @@ impl Unread {
         let mut unread = Self::default();
         for file in store.files.iter().filter(|file| !file.is_withdrawn) {
             unread.damaged_lines += u64::from(file.damaged_lines);
+            unread.suppressed_lines =
+                file.losses.iter().fold(unread.suppressed_lines, |sum, loss| sum.saturating_add(loss.suppressed));
+            let is_round =
+                matches!(file.export_rows, 100 | 500) || (file.export_rows > 0 && file.export_rows % 1000 == 0);
+            if is_round && file.sources.values().any(|&source| store.sources[source].is_etcd) {
+                unread.round_exports.insert(file.export_rows);
+            }
             if let Ending::Partial(reason) = &file.ending {
                 unread.partial_files.push(PartialFile { path: file.path.clone(), reason: reason.clone() });
             }
@@ -66,7 +77,7 @@ impl Unread {
 
     /// Whether anything went unread.
     pub fn is_any(&self) -> bool {
-        self.damaged_lines > 0 || !self.partial_files.is_empty()
+        self.damaged_lines > 0 || self.suppressed_lines > 0 || !self.partial_files.is_empty()
     }
 }
 
@@ -85,6 +96,8 @@ pub struct SourceTally {
     pub flags: u8,
     /// Several members' lines are mixed in it, with nothing to tell them apart.
     pub is_interleaved: bool,
+    /// It is an export whose rows do not say whose they are.
+    pub is_nameless_export: bool,
 }
 
 impl SourceTally {
@@ -95,6 +108,7 @@ impl SourceTally {
         self.encodings |= other.encodings;
         self.flags |= other.flags;
         self.is_interleaved |= other.is_interleaved;
+        self.is_nameless_export |= other.is_nameless_export;
     }
 
     fn note(&mut self, record: &Record) {

@@ -101,6 +101,8 @@ impl Record {
     pub const UNSURE: u8 = 16;
     /// Its message holds a number, so zap's sampler never sees it repeat.
     pub const VARYING_MESSAGE: u8 = 32;
+    /// It is a row of a log service's export.
+    pub const EXPORTED: u8 = 64;
 
     /// Whether it has any of these flags.
     pub fn has(&self, flag: u8) -> bool {
@@ -195,4 +197,15 @@ pub struct Damage {
     pub offset: u64,
     /// In bytes.
     pub length: u32,
+}
+
+/// A place where the journal shows that it lacks some of etcd's lines.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Loss {
+    /// When, if the journal gives a full date.
+    pub time: Option<Instant>,
+    /// The start of the label of the source that lacks them.
+    pub host: String,
+    /// How many were dropped. A line that was written as `null` counts as damaged instead.
+    pub suppressed: u64,
 }

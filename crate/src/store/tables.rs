@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::paged::Paged;
-use super::rows::{Call, Claim, Damage, EventRow, Kind, Record, Step};
+use super::rows::{Call, Claim, Damage, EventRow, Kind, Loss, Record, Step};
 use super::strings::Strings;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{FileId, RecordId, SourceId};
@@ -36,6 +36,10 @@ pub struct File {
     pub damaged_lines: u32,
     /// The first of them.
     pub damage: Vec<Damage>,
+    /// The lines that the journal says it does not hold.
+    pub losses: Vec<Loss>,
+    /// The rows of a log service that it holds, of whatever program.
+    pub export_rows: u64,
     /// Indexes in [`Store::sources`], by section and label.
     pub sources: BTreeMap<(String, String), SourceId>,
     /// It is left out of every result: it was removed or given again in full, or it came with nothing of use.
@@ -64,6 +68,10 @@ pub struct Source {
     pub is_etcd: bool,
     /// Whether any of its times names no year.
     pub lacks_year: bool,
+    /// Whether a log service exported it.
+    pub is_exported: bool,
+    /// How many more of its records are later than the one before than are earlier. Negative if the newest is first.
+    pub steps_forward: i64,
     /// That of its latest record.
     pub last_time: Option<Instant>,
 }

@@ -58,3 +58,9 @@ impl<'a> Visitor<'a> for Object<'a> {
         Ok(self)
     }
 }
+
+/// Where an object seems to begin: a brace before a quote, escaped or not.
+pub fn object_start(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'{', bytes).find(|&at| matches!(bytes[at + 1..].trim_ascii_start(), [b'"' | b'\\', ..]))
+}

@@ -17,9 +17,11 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
         Ok(text) => text.into(),
         Err(_) => bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]).collect(),
     };
-    let may_be_altered = memchr::memchr2_iter(b'&', 0xa0, text.as_bytes()).any(|at| {
+    let may_be_altered = memchr::memchr3_iter(b'&', 0xa0, 0xe2, text.as_bytes()).any(|at| {
         let (before, rest) = text.as_bytes().split_at(at);
-        before.ends_with(b"\xc2") || ENTITIES.iter().any(|(entity, _)| rest.starts_with(entity.as_bytes()))
+        before.ends_with(b"\xc2")
+            || rest.starts_with("”".as_bytes())
+            || ENTITIES.iter().any(|(entity, _)| rest.starts_with(entity.as_bytes()))
     });
     if may_be_altered { text.split_inclusive('\n').map(as_written).collect() } else { text }
 }
@@ -34,6 +36,10 @@ fn as_written(line: &str) -> String {
     let entities = ENTITIES.iter().filter(|_| is_escaped);
     let plain =
         entities.fold(content.replace(NO_BREAK_SPACE, " "), |text, (entity, letter)| text.replace(entity, letter));
+    // The same goes for typographic quotes: an editor that put them in did so around the record's own names.
+    let is_typeset = ["”:", "request “", "request ”"].iter().any(|mark| holds(&plain, mark));
+    let plain =
+        if is_typeset { plain.replace(['“', '”', '„', '″'], "\"").replace(['‘', '’'], "'") } else { plain };
     [&plain, &" ".repeat(content.len() - plain.len()), ending].concat()
 }
 

@@ -1,6 +1,8 @@
 //! The spellings of time that etcd and its collectors use.
 //!
-//! Written by hand because a gigabyte of log holds six million timestamps, in forms that no one grammar covers.
+//! The calendar is jiff's. The digits are read here, since a time must be found inside a line and in forms that jiff refuses.
+
+use jiff::civil::{Date, DateTime};
 
 use super::digits::fraction;
 use crate::base::time::{DAY, Duration, HOUR, Instant, MINUTE, SECOND};
@@ -48,20 +50,9 @@ fn two_digits(bytes: &[u8], at: usize) -> Option<u32> {
 
 #[inline(always)]
 fn midnight(year: u32, month: u32, day: u32) -> Option<Instant> {
-    const DAYS_BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    const DAYS_BEFORE_1970: i64 = 719_527;
-    if !(1..=12).contains(&month) || year == 0 || day == 0 {
-        return None;
-    }
-    let days_before = |month: u32| {
-        let leap_years_through = year - u32::from(month <= 2);
-        year * 365 + leap_years_through / 4 - leap_years_through / 100
-            + leap_years_through / 400
-            + DAYS_BEFORE[month as usize - 1]
-    };
-    let first = days_before(month);
-    (day <= 28 || first + day <= days_before(month + 1))
-        .then(|| Instant::EPOCH + (i64::from(first + day - 1) - DAYS_BEFORE_1970) * DAY)
+    const EPOCH: Date = Date::constant(1970, 1, 1);
+    let date = Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    Some(Instant::EPOCH + Duration::seconds(date.duration_since(EPOCH).as_secs()))
 }
 
 /// `15:04` as the time since midnight.
@@ -168,7 +159,15 @@ pub fn epoch(number: &str) -> Option<Stamp> {
 /// assert_eq!(Some(stamp), timestamp::parse("1613475947.5"));
 /// ```
 pub fn parse(text: &str) -> Option<Stamp> {
-    leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text))
+    leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text)).or_else(|| displayed(text))
+}
+
+/// A time as Kibana and the Azure portal show it, and so write it in CSV.
+#[cold]
+fn displayed(text: &str) -> Option<Stamp> {
+    const FORMATS: [&str; 2] = ["%b %d, %Y @ %H:%M:%S%.f", "%m/%d/%Y, %I:%M:%S%.f %p"];
+    let time = FORMATS.iter().find_map(|format| DateTime::strptime(format, text).ok())?;
+    leading_date_time(&time.to_string()).map(|(stamp, _)| stamp)
 }
 
 /// Syslog's `Jan 10 07:55:33`, from its three words.
@@ -222,8 +221,14 @@ mod tests {
 
     #[test]
     fn reads_each_spelling_of_one_instant() {
-        for text in ["2021-02-16T12:45:47.5+0100", "2021-02-16T19:45:47.500+08:00", "1613475947.5", "1613475947500000"]
-        {
+        for text in [
+            "2021-02-16T12:45:47.5+0100",
+            "2021-02-16T19:45:47.500+08:00",
+            "1613475947.5",
+            "1613475947500000",
+            "Feb 16, 2021 @ 11:45:47.500",
+            "2/16/2021, 11:45:47.500 AM",
+        ] {
             assert_eq!(rfc3339(parse(text).unwrap().instant), "2021-02-16T11:45:47.500000Z", "{text}");
         }
     }

@@ -15,6 +15,14 @@ pub fn caveat_text(speaker: &Speaker, caveat: &Caveat) -> String {
             "{} of etcd's could not be read (cut off, wrapped, edited or with no time), so the figures may be too low.",
             counted(*lines, "line")
         ),
+        Caveat::Suppressed(lines) => format!(
+            "journald suppressed {} of etcd's, so the figures may be too low. Set `LogRateLimitIntervalSec=0` in etcd's unit to keep them.",
+            counted(*lines, "line")
+        ),
+        Caveat::MayBeCut(rows) => format!(
+            "An export has exactly {}, so it may be cut at the service's limit. Raise the limit, or export shorter periods and add them all.",
+            counted(*rows, "row")
+        ),
         Caveat::MissingLogs { given, size, is_size_known } => {
             let at_least = if *is_size_known { "" } else { "at least " };
             format!("Logs of {given} of {at_least}{size} members are here. The cause may be in the others' logs: add them.")
@@ -39,6 +47,9 @@ pub fn assumption_text(assumption: Assumption) -> String {
     match assumption {
         Assumption::Year(year) => format!("The log gives no year, so it was taken to end in {year}."),
         Assumption::Utc => "The log gives no time zone, so its times were taken as UTC.".into(),
+        Assumption::NamesDropped => {
+            "The export does not name the pod or host of each row, so members cannot be told apart. Export it again with that field.".into()
+        }
         Assumption::LastNamedMember => {
             "Several members' lines are mixed with no prefix, so each was given to the member last named.".into()
         }

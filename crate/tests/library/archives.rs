@@ -79,7 +79,7 @@ fn a_cut_off_archive_yields_what_it_held_with_a_message() {
 
 #[test]
 fn a_container_that_is_not_read_says_what_to_do() {
-    assert!(mentions(&report(b"\x28\xb5\x2f\xfd....")["sources"], "zstd -d"));
+    assert!(mentions(&report(b"Rar!\x1a....")["sources"], "RAR is not read"));
     let unmarked: Vec<u8> = "some text".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(mentions(&report(unmarked)["sources"], "UTF-16 without a byte-order mark"));
 }
@@ -97,12 +97,12 @@ fn lines_may_end_in_a_carriage_return_alone() {
 }
 
 #[test]
-fn a_zip_entry_that_is_packed_with_bzip2_says_so() {
+fn a_zip_entry_that_is_packed_with_an_unread_method_says_so() {
     let mut archive = zip(&[("etcd.log", b"text")]);
     let directory = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-    (archive[8], archive[directory + 10]) = (12, 12);
+    (archive[8], archive[directory + 10]) = (98, 98);
     for bytes in [&archive[..], &archive[..directory]] {
-        assert!(mentions(&report(bytes)["sources"], "packed with bzip2"), "{}", report(bytes)["sources"]);
+        assert!(mentions(&report(bytes)["sources"], "packed with PPMd"), "{}", report(bytes)["sources"]);
     }
 }
 
@@ -140,4 +140,33 @@ fn removing_a_file_gives_the_result_without_it() {
     assert!(investigation.remove(Origin(1), TODAY));
     assert!(json(&investigation) == report_of(&[kept]));
     assert!(!investigation.remove(Origin(0), TODAY));
+}
+
+fn zstd(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}
+
+fn bzip2(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    std::io::copy(&mut bzip2::read::BzEncoder::new(bytes, bzip2::Compression::fast()), &mut packed).unwrap();
+    packed
+}
+
+#[test]
+fn zstd_and_bzip2_are_read_in_several_parts_and_as_a_zip_s_method() {
+    let log = fixture_text("samples/slow-disk/m1.log");
+    let (first, second) = log.as_bytes().split_at(log.len() / 2);
+    for (pack, method) in [(zstd as fn(&[u8]) -> Vec<u8>, 93), (bzip2, 12)] {
+        let packed = [pack(first), pack(second)].concat();
+        let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        writer.start_file("etcd.log", stored).unwrap();
+        std::io::Write::write_all(&mut writer, &packed).unwrap();
+        let mut archive = writer.finish().unwrap().into_inner();
+        let directory = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        (archive[8], archive[directory + 10]) = (method, method);
+        assert!(essence(&report(&packed)) == essence(&report(&log)), "{method}");
+        assert!(essence(&report(archive)) == essence(&report(&log)), "{method} in a zip");
+        assert_eq!(report(&packed[..packed.len() - 9])["sources"][0]["partial"], true, "{method}");
+    }
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 /// Folders that share a place may not use each other.
 const ORDER: [&[&str]; 16] = [
     &["base"],
-    &["input"],
     &["syntax"],
     &["framing"],
+    &["input"],
     &["sources"],
     &["store"],
     &["ingest"],

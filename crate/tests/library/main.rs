@@ -3,6 +3,7 @@
 mod archives;
 mod breakdowns;
 mod causes;
+mod collectors;
 mod command;
 mod diagnosis;
 mod encodings;
@@ -15,6 +16,7 @@ mod layout;
 mod leaks;
 mod limits;
 mod lines;
+mod pastes;
 mod properties;
 mod reading;
 mod scenario;

@@ -165,7 +165,35 @@ proptest! {
     #[test]
     fn bad_input_never_panics_and_every_line_is_accounted_for(text in mutated(forms())) {
         let investigation = investigate(&[("etcd.log", &text)]);
-        prop_assert_eq!(line_counts(&json(&investigation)).iter().sum::<u64>(), text.split_inclusive('\n').count() as u64);
+        let (counted, lines) = (line_counts(&json(&investigation)).iter().sum::<u64>(), text.split_inclusive('\n').count() as u64);
+        // Rows that share a line of an export count as a line each.
+        let is_plain = etcdscope::input::sniff::is_plain_text(text.as_bytes());
+        prop_assert!(counted == lines || (!is_plain && counted > lines), "{counted} of {lines}");
         prop_assert!(export(&investigation, Format::Markdown, true).contains("Made with etcdscope"));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn durations_are_read_as_jiff_reads_them(text in "([1-9][0-9]?h)?([1-5]?[0-9]m)?[0-9]{1,3}(\\.[0-9]{1,3})?(s|ms|µs)") {
+        let nanos = text.parse::<jiff::SignedDuration>().unwrap().as_nanos();
+        let ours = etcdscope::syntax::duration::parse(&text).unwrap();
+        prop_assert_eq!(i128::from(ours.as_micros()), (nanos + 500) / 1000);
+    }
+
+    #[test]
+    fn times_are_read_as_jiff_reads_them(
+        text in "20[0-9]{2}-[01][0-9]-[0-3][0-9]T[0-2][0-9]:[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?(Z|[+-]0[0-9]:?[03]0)",
+    ) {
+        let ours = etcdscope::syntax::timestamp::parse(&text).map(|stamp| stamp.instant.as_micros());
+        prop_assert_eq!(ours, text.parse::<jiff::Timestamp>().ok().map(|time| time.as_microsecond()));
+    }
+
+    #[test]
+    fn words_are_found_where_memchr_finds_them(text in "[ab]{0,70}", needle in "[ab]{1,6}") {
+        let ours = etcdscope::syntax::substring::position(&text, &needle);
+        prop_assert_eq!(ours, memchr::memmem::find(text.as_bytes(), needle.as_bytes()));
     }
 }

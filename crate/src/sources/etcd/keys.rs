@@ -24,7 +24,8 @@ pub struct Stored<'a> {
     pub resource: &'a str,
 }
 
-const KUBERNETES_ROOTS: [&str; 3] = ["/registry/", "/kubernetes.io/", "/openshift.io/"];
+const OPENSHIFT_ROOT: &str = "/openshift.io/";
+const KUBERNETES_ROOTS: [&str; 3] = ["/registry/", "/kubernetes.io/", OPENSHIFT_ROOT];
 /// The one key that the API server keeps outside its root.
 pub const COMPACTOR_KEY: &str = "compact_rev_key";
 
@@ -53,7 +54,12 @@ pub fn subject(key: &str) -> Subject<'_> {
     let under = |root: &'static str| Some((root, key.strip_prefix(root).filter(|path| !path.is_empty())?));
     let Some((root, path)) = KUBERNETES_ROOTS.into_iter().find_map(under) else { return by_prefix(key) };
     let first = path.split('/').next().unwrap_or_default();
-    let segments = if first.contains('.') || matches!(first, "services" | "oauth") { 2 } else { 1 };
+    let segments = match (root, first) {
+        (_, "services" | "oauth") | (OPENSHIFT_ROOT, "registry") => 2,
+        // `authorization/local/policies` and `authorization/cluster/policies`.
+        (OPENSHIFT_ROOT, "authorization") => 3,
+        _ => 1 + usize::from(first.contains('.')),
+    };
     let (stored, rest) =
         path.match_indices('/').nth(segments - 1).map_or((path, ""), |(at, _)| (&path[..at], &path[at + 1..]));
     let stored = stored.trim_end_matches('/');
@@ -89,6 +95,8 @@ mod tests {
             ("/kubernetes.io/cert-manager.io/orders/shop/a", ["cert-manager.io/orders", "shop", "a"]),
             ("/registry/pods/shop/", ["pods", "shop", ""]),
             ("/registry/health", ["health", "", ""]),
+            ("/openshift.io/registry/sdnsubnets/node-a", ["registry/sdnsubnets", "", "node-a"]),
+            ("/openshift.io/authorization/local/policies/shop/a", ["authorization/local/policies", "shop", "a"]),
             ("/service/main/members/db-a", ["/service/main/*", "", "members/db-a"]),
             ("foo", ["*", "", "foo"]),
         ] {

@@ -3,8 +3,9 @@
 use super::catalogue::HOST_ERROR;
 use super::event::Event;
 use super::look_up::Known;
+use crate::syntax::digits::leading_number;
 use crate::syntax::entry::{Encoding, Entry, Level};
-use crate::syntax::substring::{holds, position};
+use crate::syntax::substring::{holds, position, split_at_first};
 
 /// Whose an entry is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,13 +88,38 @@ fn owner_of_origin(origin: &str) -> Owner {
     }
 }
 
+/// Whether a syslog tag is that of the server.
+pub fn is_etcd_s_tag(program: &str) -> bool {
+    program.rsplit('/').next().is_some_and(|it| matches!(it, "etcd" | "etcd2" | "etcd3") || it.starts_with("etcd-v"))
+}
+
+/// How many of etcd's messages journald dropped, if this is its notice of that (journald-server.c).
+pub fn suppressed_messages(text: &str) -> Option<u64> {
+    let (count, rest) = leading_number(split_at_first(text, "Suppressed ")?.1)?;
+    let unit = rest.strip_prefix(" messages from ")?;
+    ["etcd", "k3s"].iter().any(|runs_etcd| holds(unit, runs_etcd)).then_some(count)
+}
+
+/// Whether a line has the header of klog, logfmt or a logger that brackets its level, none of which etcd uses.
+fn has_foreign_header(text: &str) -> bool {
+    let is_foreign = |word: &str| {
+        let is_klog = word.len() == 5
+            && word.starts_with(['I', 'W', 'E', 'F'])
+            && word[1..].bytes().all(|it| it.is_ascii_digit());
+        let level = word.strip_prefix('[').and_then(|it| it.strip_suffix(']')).or_else(|| word.strip_prefix("level="));
+        is_klog
+            || level
+                .or(matches!(word, "INFO" | "DEBUG" | "WARN" | "ERROR").then_some(word))
+                .and_then(Level::parse)
+                .is_some()
+    };
+    text.split_whitespace().take(12).any(is_foreign) && !holds(text, "took too long")
+}
+
 /// `program` is the syslog tag, if there is one, and `known` what the catalogue made of the message.
 pub fn owner(entry: &Entry, program: &str, known: Option<&Known>) -> Owner {
     let is_catalogued = known.is_some_and(Known::is_the_server_s);
-    let is_etcd_process = program
-        .rsplit('/')
-        .next()
-        .is_some_and(|it| matches!(it, "etcd" | "etcd2" | "etcd3") || it.starts_with("etcd-v"));
+    let is_etcd_process = is_etcd_s_tag(program);
     let by_origin = match entry.encoding {
         Encoding::Raft => return Owner::Etcd,
         Encoding::Grpc => return Owner::Neighbours,
@@ -158,7 +184,7 @@ pub fn looks_damaged(text: &str) -> bool {
         "-member-id",
         "remote-peer-id",
     ];
-    if MARKS.iter().any(|mark| holds(text, mark)) {
+    if MARKS.iter().any(|mark| holds(text, mark)) && !has_foreign_header(text) {
         return true;
     }
     let is_unclosed = !text.ends_with('}');
