@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Command } from "../widgets/Command.tsx";
 import { pick } from "./Header.tsx";
+import { ServiceSteps } from "./ServiceSteps.tsx";
 import { loadSample, SAMPLES } from "./samples.ts";
 
 export function Welcome(): JSX.Element {
@@ -23,7 +24,9 @@ export function Welcome(): JSX.Element {
             Choose a folder
           </button>
         </p>
-        <p class="muted">etcd 3.1 to 3.7, from any collector. Gzip, xz, zip, tar and whole support bundles.</p>
+        <p class="muted">
+          etcd 3.1 to 3.7, from any collector. Gzip, xz, zstd, bzip2, zip, tar and whole support bundles.
+        </p>
       </section>
       <h3>Get the logs</h3>
       <p class="muted">
@@ -38,6 +41,7 @@ export function Welcome(): JSX.Element {
         label="systemd, on each host (for k3s, use -u k3s)"
         text="sudo journalctl -u etcd -o short-iso-precise --no-pager > etcd-$(hostname).log"
       />
+      <ServiceSteps />
       <h3>Or try a sample</h3>
       <p class="muted">These are recordings of real etcd with injected faults.</p>
       <div class="samples">
