@@ -46,9 +46,11 @@ struct Collector {
     lists: &'static [&'static str],
     /// The members that stand once, before the rows that they describe.
     headings: &'static [&'static str],
+    /// The list that stands beside them.
+    headed_list: Option<&'static str>,
 }
 
-const PLAIN: Collector = Collector { fields: &[], lists: &[], headings: &[] };
+const PLAIN: Collector = Collector { fields: &[], lists: &[], headings: &[], headed_list: None };
 
 #[rustfmt::skip]
 const COLLECTORS: [Collector; 15] = [
@@ -61,7 +63,7 @@ const COLLECTORS: [Collector; 15] = [
     // Loki's query_range and push APIs, and logcli -o jsonl.
     Collector { fields: &[(Payload, "line"), (Time, "timestamp"), (Pod, "pod"), (Namespace, "namespace"), (Container, "container"),
         (Cluster, "cluster"), (Host, "node_name"), (Host, "node"), (Host, "instance"), (Stream, "filename")],
-        lists: &["data", "result", "streams", "values"], headings: &["stream"] },
+        lists: &["data", "result", "streams", "values"], headings: &["stream"], headed_list: Some("values") },
     // Grafana's downloads. A data frame is in columns, so it is not a list of rows.
     Collector { fields: &[(Time, "tsNs")], ..PLAIN },
     // Elasticsearch's and OpenSearch's _search, Kibana's CSV, Beats and Logstash (Elastic Common Schema).
@@ -70,22 +72,22 @@ const COLLECTORS: [Collector; 15] = [
     // Vector's file, journald, syslog and kubernetes_logs sources.
     Collector { fields: &[(Host, "pod_node_name"), (Namespace, "pod_namespace"), (Stream, "file"), (Program, "appname")], ..PLAIN },
     // CloudWatch's filter-log-events, get-log-events and subscriptions, and Logs Insights' get-query-results.
-    Collector { fields: &[(Stream, "logStreamName"), (Stream, "logStream")], lists: &["events", "logEvents", "results"], headings: &["logStream"] },
+    Collector { fields: &[(Stream, "logStreamName"), (Stream, "logStream")], lists: &["events", "logEvents", "results"], headings: &["logStream"], headed_list: Some("logEvents") },
     // Google Cloud Logging's LogEntry.
     Collector { fields: &[(Payload, "textPayload"), (Severity, "severity"), (Cluster, "cluster_name"), (Host, "resource_name"),
         (Host, "instance_name"), (Host, "instance_id")], lists: &["entries"], ..PLAIN },
     // Splunk's search export in json, json_rows and csv, and its event collector.
-    Collector { fields: &[(Payload, "_raw"), (Payload, "event"), (Stream, "source")], lists: &["rows"], headings: &["fields"] },
+    Collector { fields: &[(Payload, "_raw"), (Payload, "event"), (Stream, "source")], lists: &["rows"], headings: &["fields"], headed_list: Some("rows") },
     // Datadog's log search API, archives and CSV.
     Collector { fields: &[(Payload, "content"), (Time, "date"), (Severity, "status"), (Tags, "tags"), (Tags, "ddtags"),
         (Namespace, "kube_namespace"), (Container, "kube_container_name"), (Cluster, "kube_cluster_name")], lists: &["logs"], ..PLAIN },
     // Azure Monitor's ContainerLogV2, ContainerLog, Syslog and AzureDiagnostics tables, and its query API.
     Collector { fields: &[(Payload, "LogMessage"), (Payload, "LogEntry"), (Payload, "SyslogMessage"), (Payload, "RawData"), (Payload, "log_s"),
         (Time, "TimeGenerated"), (Time, "TimeGenerated [UTC]"), (Pod, "pod_s"), (Host, "Computer"), (Host, "ContainerID")],
-        lists: &["tables", "records"], headings: &["columns"] },
+        lists: &["tables", "records"], headings: &["columns"], headed_list: Some("rows") },
     // OpenTelemetry's file exporter (OTLP as JSON), with its semantic conventions.
     Collector { fields: &[(Payload, "body"), (Time, "timeUnixNano"), (Time, "observedTimeUnixNano"), (Severity, "severityText"),
-        (Host, "instance.id"), (Stream, "file.name")], lists: &["resourceLogs", "scopeLogs", "logRecords"], headings: &["resource"] },
+        (Host, "instance.id"), (Stream, "file.name")], lists: &["resourceLogs", "scopeLogs", "logRecords"], headings: &["resource"], headed_list: Some("scopeLogs") },
     // The same names where a collector has flattened them with underscores.
     Collector { fields: &[(Pod, "kubernetes_pod_name"), (Pod, "k8s_pod_name"), (Host, "kubernetes_host"), (Host, "k8s_node_name"),
         (Namespace, "kubernetes_namespace_name"), (Namespace, "k8s_namespace_name")], ..PLAIN },
@@ -128,6 +130,11 @@ pub fn use_of(parent: &str, name: &str) -> Option<Use> {
 /// Whether a member of this name leads to a document's rows.
 pub fn is_list(name: &str) -> bool {
     COLLECTORS.iter().any(|collector| collector.lists.contains(&name))
+}
+
+/// Whether the rows in a list of this name make no sense without a heading.
+pub fn needs_heading(list: &str) -> bool {
+    COLLECTORS.iter().any(|collector| collector.headed_list == Some(list))
 }
 
 /// Whether a member of this name describes the rows that follow it.

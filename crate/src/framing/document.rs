@@ -12,6 +12,8 @@ use super::collectors;
 use crate::base::limits;
 
 const READ_BYTES: usize = 1 << 20;
+/// Each failure may have read far ahead, so past this many the rest is taken as plain text.
+const MOST_FAILURES: usize = 64;
 
 /// Whether a file that begins so is a document with rows, and not a log of one record to a line.
 pub fn is_document(head: &str) -> bool {
@@ -56,6 +58,7 @@ pub struct DocumentReader<R> {
     used: usize,
     is_at_end: bool,
     failure: Option<io::Error>,
+    failures: usize,
     open: Vec<Open>,
     lines_read: u64,
     lines_written: u64,
@@ -90,6 +93,7 @@ impl<R: Read> DocumentReader<R> {
             used: 0,
             is_at_end: false,
             failure: None,
+            failures: 0,
             open: Vec::new(),
             lines_read: 0,
             lines_written: 0,
@@ -149,6 +153,7 @@ impl<R: Read> DocumentReader<R> {
         }
         let (rest, line, has_room) = (&self.input[self.used..], self.lines_read, self.open.len() < limits::JSON_DEPTH);
         let length = match (rest[0], self.open.last_mut()) {
+            _ if self.failures > MOST_FAILURES => return Err(Stop::Malformed),
             (b'}' | b']', Some(_)) => {
                 self.close();
                 1
@@ -163,11 +168,12 @@ impl<R: Read> DocumentReader<R> {
                 })?;
                 let (plain_name, before) =
                     (str::from_utf8(&name[1..name.len() - 1]).unwrap_or_default(), rest.len() - value.len());
-                if matches!(value[0], b'{' | b'[')
-                    && collectors::is_list(plain_name)
-                    && !object.is_in_columns
-                    && has_room
-                {
+                // If the keys were sorted, a heading can follow its rows. They then stay in one piece, while that has room.
+                let waits_for_heading = collectors::needs_heading(plain_name)
+                    && object.headings.is_empty()
+                    && rest.len() < limits::LINE_BYTES / 4;
+                let is_whole = object.is_in_columns || waits_for_heading || !has_room;
+                if matches!(value[0], b'{' | b'[') && collectors::is_list(plain_name) && !is_whole {
                     self.open.push(Open { is_object: value[0] == b'{', name: name.into(), line, ..Open::default() });
                     before + 1
                 } else {
@@ -241,6 +247,7 @@ impl<R: Read> DocumentReader<R> {
             if self.open.iter().any(|open| open.has_rows || matches!(stop, Stop::NeedsMore)) {
                 self.failure.get_or_insert(io::ErrorKind::InvalidData.into());
             }
+            self.failures += usize::from(!self.open.is_empty());
             self.pass_line_through();
         }
         true

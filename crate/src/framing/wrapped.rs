@@ -16,7 +16,11 @@ pub(super) fn may_continue(previous: &[u8], line: &[u8]) -> bool {
     let is_piece =
         |text: &[u8]| memchr::memchr(b'"', text).is_some() || position_in_bytes(text, b" took too").is_some();
     let end = line.trim_ascii_end();
-    is_piece(previous) || previous.len() == line.len() || end.ends_with(b"}") || end.ends_with(b"execute")
+    is_piece(previous)
+        || is_piece(line)
+        || previous.len() == line.len()
+        || end.ends_with(b"}")
+        || end.ends_with(b"execute")
 }
 
 /// Whether a line begins with an object, or with a header that has a time of day.
@@ -41,7 +45,8 @@ pub(super) fn rejoin(text: &str, allowance: &mut usize, knows: impl Fn(&Entry) -
     let mut lines = text.lines();
     let first = lines.next()?;
     let is_json = object_start(first).is_some() && !first.trim_end().ends_with('{');
-    if is_whole(first, is_json) || !(is_json || holds(first, " request ") && header::find(first, first.len()).is_some())
+    if is_whole(first, is_json)
+        || !(is_json || holds(first, "etcdserver: ") && header::find(first, first.len()).is_some())
     {
         return None;
     }

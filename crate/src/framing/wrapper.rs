@@ -180,7 +180,7 @@ impl<'a> Wrapper<'a> {
         // Datadog's CSV puts quotes of its own around a host.
         let name = |role| {
             all(role)
-                .map(|text| text.trim_matches('"'))
+                .map(|text| text.trim().trim_matches('"'))
                 .find(|text| label::is_name(text) && !matches!(*text, "stdout" | "stderr" | "null"))
         };
 

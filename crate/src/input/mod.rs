@@ -1,4 +1,4 @@
-//! Unpacks and decodes a dropped file into blocks of UTF-8 text. Knows nothing of logs.
+//! Unpacks and decodes a dropped file into blocks of UTF-8 text. It knows no log, and leaves an export's layout to `framing`.
 //!
 //! Blocks are cut at any byte: `ingest` joins the lines that cross a cut.
 

@@ -88,8 +88,10 @@ impl Walk<'_> {
         let whole = &mut head.as_slice().chain(Failing(failure)).chain(reader);
         let outcome = match sniff(&head) {
             Content::Text => return self.text(path, whole),
-            Content::Document => return self.text(path, &mut DocumentReader::new(whole)),
-            Content::Table(dialect) => TableReader::new(whole, dialect).map(|mut rows| self.text(path, &mut rows)),
+            Content::Document => return self.text(path, &mut Inflated(DocumentReader::new(whole), self.budget)),
+            Content::Table(dialect) => {
+                TableReader::new(whole, dialect).map(|rows| self.text(path, &mut Inflated(rows, self.budget)))
+            }
 
             Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
             Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),

@@ -49,7 +49,7 @@ pub fn logged_stretches(runs: &[Run]) -> Vec<Span> {
     in_order.sort_by_key(|run| run.span);
     let mut stretches: Vec<Span> = Vec::new();
     for run in in_order {
-        let longest_gap = if run.is_start { Duration::ZERO } else { ROTATION_GAP };
+        let longest_gap = if run.started.is_some() { Duration::ZERO } else { ROTATION_GAP };
         match stretches.last_mut() {
             Some(last) if run.span.start <= last.end + longest_gap => *last = last.hull(run.span),
             _ => stretches.push(run.span),

@@ -4,7 +4,7 @@
 //! with its members joining a new cluster, which one cluster does only once.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::runs::Run;
 use crate::base::id_vec::IdVec;
@@ -14,6 +14,9 @@ use crate::base::time::{Duration, Instant};
 /// The members of one new cluster start within this time of each other.
 const START_SPREAD: Duration = Duration::minutes(1);
 
+/// A process may go on logging for this long after its successor has started, or its clock was stepped back.
+const OVERLAP: Duration = Duration::seconds(5);
+
 /// One of the times that a cluster with some id was created.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Founding(Instant);
@@ -21,8 +24,11 @@ pub struct Founding(Instant);
 /// For each run, the founding that it follows from. `None` if its cluster was founded at most once.
 pub fn tell_apart(runs: &[Run], places: &IdVec<SourceId, String>) -> Vec<Option<Founding>> {
     let mut founders: BTreeMap<EtcdId, BTreeMap<EtcdId, BTreeMap<Founding, &str>>> = BTreeMap::new();
+    let twinned = running_twice(runs);
     for run in runs {
-        if let (Some(cluster), Some(member), Some(time)) = (run.cluster, run.member, run.founded) {
+        let founded =
+            run.founded.or(run.started.filter(|_| run.member.is_some_and(|member| twinned.contains(&member))));
+        if let (Some(cluster), Some(member), Some(time)) = (run.cluster, run.member, founded) {
             founders
                 .entry(cluster)
                 .or_default()
@@ -41,6 +47,17 @@ pub fn tell_apart(runs: &[Run], places: &IdVec<SourceId, String>) -> Vec<Option<
         nearest(repeated.get(&cluster)?, &places[run.source], run.span.start)
     };
     runs.iter().map(founding_of).collect()
+}
+
+/// The members that went on logging after another process had started with their id. Such runs began from copies of
+/// one data directory, so their starts stand for foundings.
+fn running_twice(runs: &[Run]) -> BTreeSet<EtcdId> {
+    let mut lives: Vec<_> = runs.iter().filter_map(|run| Some((run.member?, run.started?, run.span.end))).collect();
+    lives.sort_unstable();
+    let twin = |&[(member, start, end), (other, other_start, _)]: &[(EtcdId, Instant, Instant); 2]| {
+        (member == other && start != other_start && other_start + OVERLAP < end).then_some(member)
+    };
+    lives.array_windows().filter_map(twin).collect()
 }
 
 /// The first founding in each place, for the member that has the most. A member that was wiped starts anew too, but in

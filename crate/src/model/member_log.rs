@@ -207,7 +207,7 @@ pub const START_UP_GRACE: Duration = Duration::minutes(1);
 pub struct Release(pub u64, pub u64, pub u64);
 
 fn starts(runs: &[Run]) -> Vec<Instant> {
-    let mut starts: Vec<Instant> = runs.iter().filter(|run| run.is_start).map(|run| run.span.start).collect();
+    let mut starts: Vec<Instant> = runs.iter().filter(|run| run.started.is_some()).map(|run| run.span.start).collect();
     starts.sort_unstable();
     starts.dedup_by(|later, earlier| *later - *earlier <= PREAMBLE);
     starts

@@ -33,8 +33,8 @@ pub struct Run {
     pub cluster: Option<EtcdId>,
     /// The `--name` that they give.
     pub name: Option<String>,
-    /// It begins with the start of a process.
-    pub is_start: bool,
+    /// When its process announced itself, if it begins with the start of one.
+    pub started: Option<Instant>,
     /// When its member joined a new cluster, if it did so in this run.
     pub founded: Option<Instant>,
     /// It takes over from another member's run with nothing to show at which line.
@@ -63,7 +63,7 @@ impl Run {
                 |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
             let preamble = self.records[self.claimed_length..].iter().rev().take_while(is_preamble).count();
             done.push(self.cut_at(self.records.len() - preamble));
-            self.is_start = true;
+            self.started = Some(record.time);
         }
         if let Some(claim) = claim {
             if self.contradicts(claim) {

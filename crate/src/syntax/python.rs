@@ -5,7 +5,11 @@ use super::timestamp::find_date_time;
 
 /// `None` unless a single-quoted string opens before any double quote, and every one is closed.
 pub fn as_json(line: &str) -> Option<String> {
-    let first = memchr::memchr2(b'\'', b'"', line.as_bytes()).filter(|&at| line.as_bytes()[at] == b'\'')?;
+    let first = memchr::memchr2(b'\'', b'"', line.as_bytes())?;
+    // Python puts double quotes around an element that holds single ones.
+    if line[first..].starts_with('"') && !(line.starts_with("[\"") && line.contains("\", '")) {
+        return None;
+    }
     let before = &line[..first];
     let opens_a_value =
         before.strip_suffix(['b', 'u']).unwrap_or(before).chars().next_back().is_none_or(|last| " [({=".contains(last));

@@ -174,3 +174,18 @@ fn lines_that_the_journal_lost_are_reported() {
     };
     assert_eq!([line_counts(&report(null("etcd")))[2], line_counts(&report(null("nginx")))[2]], [1, 0]);
 }
+
+#[test]
+fn runs_that_share_their_ids_stay_apart_when_they_overlap() {
+    let run = |folder: &str, shift: i64| {
+        let shifted = |row: &Row| {
+            let mut fields = row.fields.clone();
+            let time: jiff::Timestamp = fields["ts"].as_str().unwrap().parse().unwrap();
+            fields["ts"] = (time + jiff::SignedDuration::from_secs(shift)).to_string().into();
+            json!({ "pod": row.pod, "log": Value::from(fields).to_string() })
+        };
+        (format!("{folder}/export.json"), json_lines(rows().iter().map(shifted)))
+    };
+    let clusters = answer(&report_of(&[run("job-1", 0), run("job-2", 7)]));
+    assert_eq!(clusters.as_array().unwrap().iter().map(|it| &it[0]).collect::<Vec<_>>(), [3, 3]);
+}
