@@ -134,3 +134,23 @@ test("a damaged line is shown in the page, and only its number in the report", a
   expect(report.sources[0].damaged_lines).toEqual([206]);
   expect(JSON.stringify(report)).not.toContain("cut-he");
 });
+
+test("a log service's export gives the command's report", async ({ app }, testInfo) => {
+  const rows = logsIn("samples/showcase").flatMap((log) =>
+    readFileSync(log, "utf8")
+      .trim()
+      .split("\n")
+      .map((message) => ({ logStreamName: basename(log, ".log"), message })),
+  );
+  const cell = (text) => `"${text.replaceAll('"', '""')}"`;
+  const exports = {
+    "events.json": JSON.stringify({ events: rows.toReversed() }, null, 2),
+    "events.csv": ["@logStream,@message", ...rows.map((row) => `${row.logStreamName},${cell(row.message)}`)].join("\n"),
+  };
+  mkdirSync(testInfo.outputDir, { recursive: true });
+  for (const [name, text] of Object.entries(exports)) writeFileSync(join(testInfo.outputDir, name), text);
+  await app.load(Object.keys(exports).map((name) => join(testInfo.outputDir, name)));
+  const report = await app.report();
+  expect(report.clusters.map((cluster) => [cluster.members.length, cluster.requests.count])).toEqual([[3, 238]]);
+  expect(report).toEqual(JSON.parse(command(["--format", "json", ...Object.keys(exports)], testInfo.outputDir)));
+});
