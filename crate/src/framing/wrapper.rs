@@ -14,6 +14,8 @@ use crate::syntax::timestamp;
 
 /// Objects nested deeper than this are searched as wrappers of their own.
 const DEEPEST: usize = 4;
+/// A collector writes one parsed record in a wrapper, or two copies. Each takes a pass over all its fields.
+const MOST_RECORDS: usize = 256;
 
 /// A value anywhere in a wrapper, other than an object.
 #[derive(Clone, Copy)]
@@ -118,7 +120,7 @@ impl<'a> Wrapper<'a> {
     /// The parsed records in it. Two with the same time are copies of one.
     pub fn parsed_records(&self) -> Vec<Parsed<'a>> {
         let mut records: Vec<_> =
-            self.anchors().filter_map(|(anchor, path)| self.parsed_record(anchor, path)).collect();
+            self.anchors().take(MOST_RECORDS).filter_map(|(anchor, path)| self.parsed_record(anchor, path)).collect();
         records.dedup_by_key(|record| Fields(&record.members()).get("ts").map(|time| time.text().into_owned()));
         records
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::coverage::{Coverage, logged_stretches, without_losses};
 use super::duplicates;
 use super::duplicates::Merged;
+use super::order::needs_sorting;
 use super::runs::{PREAMBLE, Run};
 use super::tally::{Counter, Tally};
 use crate::base::ids::{EtcdId, RecordId, SourceId};
@@ -94,7 +95,10 @@ impl MemberLog {
         let mut counter = Counter::starting_in(runs[0].source);
         runs.iter().for_each(|run| counter.source(run.source).is_interleaved |= run.is_interleaved);
         for &id in &sources {
-            counter.source(id).is_nameless_export = store.sources[id].is_exported && store.sources[id].label.is_empty();
+            let (source, tally) = (&store.sources[id], counter.source(id));
+            // A label that several members share, such as a job's or a forwarder's, is no name either.
+            tally.is_nameless_export =
+                (source.is_exported && source.label.is_empty()) || (needs_sorting(source) && tally.is_interleaved);
         }
         let Merged { records, duplicates } = duplicates::merge(store, runs);
         duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records[id]));

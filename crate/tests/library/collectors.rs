@@ -132,10 +132,14 @@ fn an_export_that_is_cut_off_keeps_its_rows_and_is_partial() {
 
 #[test]
 fn an_export_without_names_blames_nobody() {
-    let verdict = &cluster(json_lines(rows().iter().map(|row| json!({ "message": row.line }))))["verdict"];
-    assert!(mentions(&verdict["caveats"], "does not name the pod or host"));
-    assert_eq!([&verdict["member"], &verdict["complete"]], [&Value::Null, &json!(false)]);
-    assert_ne!(verdict["cause"], "member-down");
+    let each = |job: Value| json_lines(rows().iter().map(|row| json!({ "message": row.line, "job": job })));
+    for export in [each(Value::Null), each(json!("etcd")), rows().iter().map(|row| format!("{}\n", row.line)).collect()]
+    {
+        let verdict = &cluster(export)["verdict"];
+        assert!(mentions(&verdict["caveats"], "does not name the pod or host"));
+        assert_eq!([&verdict["member"], &verdict["complete"]], [&Value::Null, &json!(false)]);
+        assert_ne!(verdict["cause"], "member-down");
+    }
 }
 
 #[test]
