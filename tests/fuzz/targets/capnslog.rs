@@ -1,6 +1,7 @@
 //! Any message under capnslog's header is one line, of one kind.
 #![no_main]
 
+use etcdscope::base::time::Instant;
 use etcdscope::ingest::batch::Batch;
 use etcdscope::input::sink::Ending;
 use etcdscope::session::investigation::Investigation;
@@ -11,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|message: &str| {
     let file = investigation.merger.open(Default::default(), "etcd.log");
     investigation.merger.add(file, 0, Batch::parse(line.as_bytes()));
     investigation.merger.close(file, Ending::Whole);
-    let _ = investigation.analyse(0);
-    let lines = investigation.analysis.tally.lines(&investigation.merger.store);
+    let _ = investigation.analyse(Instant::EPOCH);
+    let lines = investigation.model.tally.lines(&investigation.merger.store);
     assert_eq!(lines.etcd + lines.other + lines.damaged + lines.duplicate, 1);
 });

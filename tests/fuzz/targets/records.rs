@@ -4,13 +4,13 @@
 use std::io::Cursor;
 
 use etcdscope::base::time::Instant;
+use etcdscope::input::sniff::is_plain_text;
 use etcdscope::input::unpack::Input;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
 use etcdscope::views::question::ViewOptions;
-use etcdscope::web::parser::is_plain_text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut investigation = Investigation::default();

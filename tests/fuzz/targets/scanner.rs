@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         let fields = parsed.fields();
         let (time, message) = (fields.get("ts").unwrap().stamp(), fields.get("msg").unwrap().text());
         let entry = Entry { encoding: Encoding::ZapJson, time, level: None, origin: "", message: &message, fields };
-        assert_eq!((time.unwrap().micros, latency::timer_of(&entry)), (heading.time, Some(heading.timer)));
+        assert_eq!((time.unwrap().instant, latency::timer_of(&entry)), (heading.time, Some(heading.timer)));
         let (mut scratch, mut general) = (String::new(), Timing::default());
         latency::read(heading.timer, &entry, &mut scratch, &mut general).unwrap();
         assert_eq!(format!("{fast:?}"), format!("{general:?}"));
