@@ -2,7 +2,7 @@
 //!
 //! The calendar is jiff's. The digits are read here, since a time must be found inside a line and in forms that jiff refuses.
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::Date;
 
 use super::digits::fraction;
 use crate::base::time::{DAY, Duration, HOUR, Instant, MINUTE, SECOND};
@@ -162,12 +162,20 @@ pub fn parse(text: &str) -> Option<Stamp> {
     leading_date_time(text).map(|(stamp, _)| stamp).or_else(|| epoch(text)).or_else(|| displayed(text))
 }
 
-/// A time as Kibana and the Azure portal show it, and so write it in CSV.
+/// A time as Kibana and the Azure portal show it, and so write it in CSV. jiff's `strptime` has no room in the page.
 #[cold]
 fn displayed(text: &str) -> Option<Stamp> {
-    const FORMATS: [&str; 2] = ["%b %d, %Y @ %H:%M:%S%.f", "%m/%d/%Y, %I:%M:%S%.f %p"];
-    let time = FORMATS.iter().find_map(|format| DateTime::strptime(format, text).ok())?;
-    leading_date_time(&time.to_string()).map(|(stamp, _)| stamp)
+    let words: Vec<&str> = text.split([' ', ',', '/']).filter(|word| !word.is_empty()).collect();
+    let rewritten = match words[..] {
+        [month, day, year, "@", time] => format!("{year}-{:02}-{day:0>2} {time}", month_number(month)?),
+        [month, day, year, time, half @ ("AM" | "PM")] => {
+            let (hour, rest) = time.split_once(':')?;
+            let hour = hour.parse::<u8>().ok()? % 12 + if half == "PM" { 12 } else { 0 };
+            format!("{year}-{month:0>2}-{day:0>2} {hour:02}:{rest}")
+        }
+        _ => return None,
+    };
+    leading_date_time(&rewritten).map(|(stamp, _)| stamp)
 }
 
 /// Syslog's `Jan 10 07:55:33`, from its three words.

@@ -148,7 +148,13 @@ fn interval(fields: Fields, timing: &mut Timing) -> Option<()> {
 fn trace<'a>(method: Method, fields: Fields<'a>, scratch: &'a mut String, timing: &mut Timing<'a>) -> Option<()> {
     interval(fields, timing)?;
     let mut is_whole = true;
-    if let Some(steps) = fields.get("steps") {
+    if let Some(joined) = fields.get("steps").filter(|steps| steps.is_string()) {
+        // Kibana's CSV joins a list with commas.
+        joined
+            .text()
+            .split_inclusive("), ")
+            .for_each(|step| is_whole &= timing.add_step(step.trim_end_matches(", ")).is_some());
+    } else if let Some(steps) = fields.get("steps") {
         scan::for_each_element(steps, |step| is_whole &= timing.add_step(&step.text()).is_some());
     }
     let detail = match fields.get("detail").filter(|_| is_whole)?.text() {
