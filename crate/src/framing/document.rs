@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use serde::de::IgnoredAny;
 
 use super::collectors;
+use super::group::lines_with_offsets;
 use crate::base::limits;
 
 const READ_BYTES: usize = 1 << 20;
@@ -18,10 +19,7 @@ const MOST_FAILURES: usize = 64;
 /// Whether a file that begins so is a document with rows, and not a log of one record to a line.
 pub fn is_document(head: &str) -> bool {
     const PREAMBLE_LINES: usize = 5;
-    let mut lines = head
-        .split_inclusive('\n')
-        .take(PREAMBLE_LINES)
-        .scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+    let mut lines = lines_with_offsets(head).take(PREAMBLE_LINES);
     let Some((start, line)) = lines.find(|(_, line)| line.trim_start().starts_with(['{', '['])) else { return false };
     let packed: String = head[start..].split_whitespace().collect();
     let names_a_list = |(at, _)| packed[..at].rsplit('"').next().is_some_and(collectors::is_list);

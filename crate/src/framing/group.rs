@@ -44,6 +44,11 @@ pub fn split(text: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
     })
 }
 
+/// Each line with its line break, and where it begins.
+pub(super) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)))
+}
+
 /// Container runtimes split a line every 16 KiB.
 pub(super) fn is_partial(line: &[u8]) -> bool {
     runtime_piece(line).is_some_and(|piece| piece.is_partial)

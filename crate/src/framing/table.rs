@@ -6,6 +6,7 @@ use csv::{ByteRecord, ReaderBuilder};
 use serde::de::IgnoredAny;
 
 use super::collectors::{self, Role};
+use super::group::lines_with_offsets;
 use crate::base::limits;
 use crate::syntax::timestamp::find_date_time;
 
@@ -23,10 +24,7 @@ fn reader<R: Read>(source: R, delimiter: u8) -> csv::Reader<R> {
 /// `None` unless one of the first lines is a header with a column that holds the log's line or message.
 pub fn dialect(head: &str) -> Option<Dialect> {
     const TITLE_LINES: usize = 8;
-    let lines = head
-        .split_inclusive('\n')
-        .take(TITLE_LINES)
-        .scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+    let lines = lines_with_offsets(head).take(TITLE_LINES);
     let mut candidates =
         lines.take_while(|(_, line)| !line.contains("{\"")).filter(|(_, line)| find_date_time(line).is_none());
     candidates.find_map(|(header_offset, line)| {

@@ -106,10 +106,8 @@ impl<'a> Wrapper<'a> {
 
     /// The leaves that show where a parsed record stands, each with the path that its fields share.
     fn anchors(&self) -> impl Iterator<Item = (&Leaf<'a>, &'a str)> {
-        let has_caller = self.leaves.iter().any(|leaf| leaf.path_before("caller").is_some());
-        self.leaves
-            .iter()
-            .filter_map(move |leaf| Some((leaf, leaf.path_before(if has_caller { "caller" } else { "msg" })?)))
+        let anchor = if self.has_parsed_record() { "caller" } else { "msg" };
+        self.leaves.iter().filter_map(move |leaf| Some((leaf, leaf.path_before(anchor)?)))
     }
 
     /// Whether a payload may be only the `msg` of a record whose other fields stand apart.
