@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use Role::{Cluster, Container, Host, Namespace, Payload, Pod, Program, Severity, Stream, Tags, Time};
-
 use crate::syntax::json_value::Fields;
+
+use Role::{Cluster, Container, Host, Namespace, Payload, Pod, Program, Severity, Stream, Tags, Time};
 
 /// What a field of a wrapper tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,7 @@ struct Collector {
 const PLAIN: Collector = Collector { fields: &[], lists: &[], headings: &[], headed_list: None };
 
 #[rustfmt::skip]
-const COLLECTORS: [Collector; 15] = [
+const COLLECTORS: [Collector; 16] = [
     // journalctl -o json (systemd.journal-fields).
     Collector { fields: &[(Payload, "MESSAGE"), (Time, "__REALTIME_TIMESTAMP"), (Host, "_HOSTNAME"), (Container, "CONTAINER_NAME"),
         (Program, "SYSLOG_IDENTIFIER"), (Program, "_COMM")], ..PLAIN },
@@ -93,6 +93,8 @@ const COLLECTORS: [Collector; 15] = [
         (Namespace, "kubernetes_namespace_name"), (Namespace, "k8s_namespace_name")], ..PLAIN },
     // Fluentd's tag, and the labels of a Loki stream that names no file. They rank last, as members may share them.
     Collector { fields: &[(Stream, "tag"), (Stream, "service_name"), (Stream, "job")], ..PLAIN },
+    // Kubernetes' lists of objects.
+    Collector { fields: &[], lists: &["items"], ..PLAIN },
     // Ansible's results, which repeat these as `stdout_lines` and `stderr_lines`.
     Collector { fields: &[(Payload, "stdout"), (Payload, "stderr")], ..PLAIN },
 ];

@@ -21,7 +21,17 @@ const SHOWN_WRAPPER_BYTES: usize = 64 << 10;
 pub trait Findings {
     /// Returns whether the entry was of interest. If not, the finder looks inside it.
     fn entry(&mut self, entry: &Entry, context: &Context, place: Range<usize>) -> bool;
-    /// Text in which no entry was found.
+    /// A line that holds no entry of interest. Returns whether it was of interest itself.
+    fn other_line(&mut self, _line: &str, _context: &Context, _place: Range<usize>) -> bool {
+        false
+    }
+
+    /// The same for an object, before the finder looks inside it.
+    fn other_object(&mut self, _fields: Fields, _context: &Context, _place: Range<usize>) -> bool {
+        false
+    }
+
+    /// Text in which nothing of interest was found.
     fn unread(&mut self, _text: &str, _context: &Context, _place: Range<usize>) {}
     /// A wrapper whose line the collector left out.
     fn withheld(&mut self, _context: &Context, _place: Range<usize>) {}
@@ -170,7 +180,8 @@ impl<'a, F: Findings> Finder<'a, F> {
                     self.text(&plain, context, place.clone()) || self.headerless(&plain, context, place.clone())
                 }
                 None => self.headerless(line, context, place.clone()),
-            };
+            }
+            || self.findings.other_line(line, context, place.clone());
         let is_whole_object = || {
             object_start(line).is_some_and(|at| {
                 !line[..at].contains('"') && Object::default().read(&line[at..]) == Some(line.len() - at)

@@ -27,6 +27,9 @@ impl<F: Findings> Finder<'_, F> {
                 return true;
             }
         }
+        if self.findings.other_object(fields, context, place.clone()) {
+            return true;
+        }
         if let Some(rows) = reshape::table_rows(fields).or_else(|| reshape::telemetry(fields).map(|row| vec![row])) {
             return rows.iter().fold(false, |found, row| self.nested(row, context, &place) | found);
         }

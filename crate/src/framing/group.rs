@@ -15,7 +15,9 @@ use crate::syntax::substring::position_in_bytes;
 #[inline]
 pub fn continues(previous: &[u8], line: &[u8]) -> bool {
     const ZAP: &[u8] = b"{\"level\"";
-    if previous.starts_with(ZAP) && line.starts_with(ZAP) {
+    const AUDIT: &[u8] = b"{\"kind\":\"";
+    if (previous.starts_with(ZAP) && line.starts_with(ZAP)) || (previous.starts_with(AUDIT) && line.starts_with(AUDIT))
+    {
         return false;
     }
     is_partial(previous)

@@ -5,7 +5,8 @@
 
 use smallvec::SmallVec;
 
-use super::collectors::{self, Role};
+use super::collectors;
+use super::collectors::Role;
 use crate::syntax::entry::Level;
 use crate::syntax::timestamp;
 use crate::syntax::timestamp::Stamp;

@@ -23,6 +23,15 @@ pub struct Context {
 }
 
 impl Context {
+    /// A record's own time, completed by the collector's, or else the collector's.
+    #[inline]
+    pub fn time_with(&self, own: Option<Stamp>) -> Option<Stamp> {
+        match (own, self.time) {
+            (Some(own), Some(outer)) => Some(own.completed_by(outer)),
+            (own, outer) => own.or(outer),
+        }
+    }
+
     /// What is known once the text before a record has been read too.
     pub fn with_prefix(&self, prefix: &str) -> Self {
         // Fluentd's file output is `time⇥tag⇥record`.

@@ -5,8 +5,10 @@ use std::io::{self, Read};
 use csv::{ByteRecord, ReaderBuilder};
 use serde::de::IgnoredAny;
 
-use super::collectors::{self, Role};
+use super::collectors;
+use super::collectors::Role;
 use super::group::lines_with_offsets;
+use crate::base::ids::RowId;
 use crate::base::limits;
 use crate::syntax::timestamp::find_date_time;
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::collectors::{self, Role, Use};
-use super::label;
+use super::collectors::{Role, Use};
 use super::prefix::Context;
+use super::{collectors, label};
 use crate::syntax::entry::Level;
 use crate::syntax::json::Object;
 use crate::syntax::json_value::{Fields, Members, Value};

@@ -9,7 +9,7 @@ use crate::base::ids::{FileId, RecordId, RowId, SourceId};
 use crate::base::time::{Duration, SECOND};
 use crate::base::{limits, units};
 use crate::input::sink::Ending;
-use crate::store::rows::{Claim, Damage, Kind, Record};
+use crate::store::rows::{Claim, ClueRow, Damage, Kind, QuickRequest, Record};
 use crate::store::strings::Symbol;
 use crate::store::tables::{DAMAGE_EXAMPLES, File, KeptBlock, Origin, Source, Store};
 
@@ -146,9 +146,9 @@ impl Merger {
         self.merge(file, reading, rows, offset);
     }
 
-    fn source(&mut self, file: FileId, reading: &Reading, local: LocalSource) -> Option<SourceId> {
+    fn source(&mut self, file: FileId, reading: &Reading, local: &LocalSource) -> Option<SourceId> {
         let known = &mut self.store.files[file].sources;
-        let mut key = (local.section.unwrap_or_else(|| reading.section.clone()), local.label);
+        let mut key = (local.section.as_ref().unwrap_or(&reading.section).clone(), local.label.clone());
         if known.len() >= LABELS_PER_FILE && !known.contains_key(&key) {
             key.1.clear();
         }
@@ -157,16 +157,7 @@ impl Merger {
             None if self.store.sources.count() == limits::SOURCES => return None,
             None => {
                 let label = format!("{} {}", key.0, key.1).trim().into();
-                let source = self.store.sources.push(Source {
-                    file,
-                    label,
-                    threshold: None,
-                    is_etcd: false,
-                    lacks_year: false,
-                    is_exported: false,
-                    steps_forward: 0,
-                    last_time: None,
-                });
+                let source = self.store.sources.push(Source { file, label, ..Source::default() });
                 *known.entry(key).or_insert(source)
             }
         };
@@ -180,7 +171,7 @@ impl Merger {
             return;
         }
         let sources: Option<Vec<SourceId>> =
-            rows.sources.into_iter().map(|local| self.source(file, reading, local)).collect();
+            rows.sources.iter().map(|local| self.source(file, reading, local)).collect();
         self.store.is_full |=
             sources.is_none() || self.store.records.count() + rows.records.len() > self.store.record_limit;
         let Some(sources) = sources.filter(|_| !self.store.is_full) else {
@@ -193,6 +184,20 @@ impl Merger {
         let (first_record, first_call) = (self.store.records.count(), self.store.calls.count() as u32);
         let (first_step, first_event, first_line) =
             (self.store.steps.count() as u32, self.store.events.count() as u32, self.store.files[file].lines);
+        let first_clue = self.store.clues.count() as u32;
+        for ClueRow { record, clue } in rows.clues {
+            self.store
+                .clues
+                .push(ClueRow { record: RecordId::at(record.position() + first_record), clue: clue.map(global) });
+        }
+        for (local, &id) in rows.sources.into_iter().zip(&sources) {
+            let source = &mut self.store.sources[id];
+            source.lacks_year |= local.sightings.iter().flat_map(|it| it.ends).flatten().any(|stamp| !stamp.has_year);
+            local.sightings.into_iter().for_each(|sighted| sighted.add_to(&mut source.sightings));
+            source.quick_requests.extend(
+                local.quick_requests.into_iter().map(|it| QuickRequest { client: it.client.map(global), ..it }),
+            );
+        }
         for mut record in rows.records {
             record.source = sources[record.source.position()];
             record.offset += offset;
@@ -200,6 +205,7 @@ impl Merger {
             record.detail = match record.kind {
                 Kind::Plain => global(Symbol(record.detail)).0,
                 Kind::Event => record.detail + first_event,
+                Kind::Clue => record.detail + first_clue,
                 _ => record.detail + first_call,
             };
             place_in_time(&mut self.store.sources[record.source], &mut record);
@@ -241,8 +247,11 @@ impl Merger {
 /// A record with no time, or with whole seconds only, came after the one on the line before it.
 #[inline]
 fn place_in_time(source: &mut Source, record: &mut Record) {
-    source.is_etcd |= !record.has(Record::UNSURE);
     source.lacks_year |= record.has(Record::NO_YEAR);
+    if record.kind == Kind::Clue {
+        return;
+    }
+    source.is_etcd |= !record.has(Record::UNSURE);
     source.is_exported |= record.has(Record::EXPORTED);
     match source.last_time {
         Some(last) if record.has(Record::NO_TIME) => {

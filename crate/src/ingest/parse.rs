@@ -12,15 +12,19 @@ use crate::base::time::Instant;
 use crate::framing::find::{Finder, Findings};
 use crate::framing::group;
 use crate::framing::prefix::Context;
+use crate::sources::apiserver::audit;
+use crate::sources::clue::Recognised;
 use crate::sources::etcd::latency::Timer;
 use crate::sources::etcd::look_up::Known;
 use crate::sources::etcd::ownership::Owner;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::unreadable::Unreadable;
 use crate::sources::etcd::{latency, layout, look_up, ownership};
+use crate::sources::recognise;
 use crate::store::rows::{Claim, Damage, EventRow, Kind, Loss, Record};
 use crate::store::tables::DAMAGE_EXAMPLES;
 use crate::syntax::entry::{Encoding, Entry, Level};
+use crate::syntax::json_value::Fields;
 use crate::syntax::repair;
 use crate::syntax::substring::{holds, position};
 use crate::syntax::timestamp::MinuteCache;
@@ -101,7 +105,11 @@ impl Builder {
         let sources = &mut self.rows.sources;
         let label = if sources.len() < limits::SOURCES { label } else { "" };
         let source = self.sources_in_section.get(label).copied().unwrap_or_else(|| {
-            sources.push(LocalSource { section: self.rows.section.clone(), label: label.into(), threshold: None });
+            sources.push(LocalSource {
+                section: self.rows.section.clone(),
+                label: label.into(),
+                ..LocalSource::default()
+            });
             let index = SourceId::at(sources.len().min(u16::MAX.into()) - 1);
             *self.sources_in_section.entry(label.into()).or_insert(index)
         });
@@ -112,7 +120,10 @@ impl Builder {
     #[inline(always)]
     fn takes_as_laid_out(&mut self, line: &str) -> bool {
         let mut timing = Timing::default();
-        let Some(heading) = layout::read(line, &mut self.minutes, &mut timing) else { return false };
+        let Some(heading) = layout::read(line, &mut self.minutes, &mut timing) else {
+            let audited = audit::read_as_laid_out(line, &mut self.minutes);
+            return audited.map(|found| self.recognised(found, &Context::default(), 0..line.len())).is_some();
+        };
         let source = self.source("");
         let meaning = self.rows.add_call(heading.timer, &timing, heading.time, source);
         let flags = if heading.is_numbered { Record::VARYING_MESSAGE } else { 0 };
@@ -174,6 +185,26 @@ impl Builder {
         self.rows.records.push(record);
     }
 
+    fn recognised(&mut self, mut found: Recognised, context: &Context, place: Range<usize>) {
+        found.time = context.time_with(found.time);
+        let (source, stamp, line) = (self.source(&context.label), found.time, self.lines_of(&place).start);
+        let Some(Meaning { kind, detail, fingerprint }) = self.rows.add_recognised(found, source) else { return };
+        self.rows.records.push(Record {
+            time: stamp.map_or(Instant::EPOCH, |stamp| stamp.instant),
+            offset: (self.group_offset + place.start) as u64,
+            length: place.len() as u32,
+            line,
+            detail,
+            fingerprint,
+            source,
+            lines: 0,
+            kind,
+            level: Level::Info,
+            encoding: Encoding::Foreign,
+            flags: Record::lacks_of(stamp),
+        });
+    }
+
     fn lost(&mut self, suppressed: u64, context: &Context) {
         let host = context.label.rsplit_once(' ').map_or("", |(host, _program)| host).into();
         self.rows.losses.push(Loss {
@@ -214,19 +245,12 @@ impl Findings for Builder {
         if owner == Owner::Other {
             return false;
         }
-        let stamp = match (entry.time, context.time) {
-            (Some(own), Some(outer)) => Some(own.completed_by(outer)),
-            (own, outer) => own.or(outer),
-        };
+        let stamp = context.time_with(entry.time);
         let flag = |flag, is_set| if is_set { flag } else { 0 };
         let flags = flag(Record::UNSURE, owner != Owner::Etcd || stamp.is_none())
             | flag(Record::EXPORTED, context.is_exported)
             | flag(Record::VARYING_MESSAGE, entry.message.starts_with("trace["))
-            | stamp.map_or(Record::NO_TIME, |it| {
-                flag(Record::NO_ZONE, !it.has_zone)
-                    | flag(Record::NO_YEAR, !it.has_year)
-                    | flag(Record::WHOLE_SECOND, !it.has_fraction && !entry.encoding.is_zap())
-            });
+            | Record::lacks_of(stamp) & !flag(Record::WHOLE_SECOND, entry.encoding.is_zap());
         let time = stamp.map_or(Instant::EPOCH, |stamp| stamp.instant);
         let meaning = match timer {
             _ if stamp.is_none() && entry.encoding != Encoding::GoPanic => Err(Unreadable::Damaged),
@@ -245,6 +269,20 @@ impl Findings for Builder {
             }
         }
         true
+    }
+
+    fn other_line(&mut self, line: &str, context: &Context, place: Range<usize>) -> bool {
+        let Some((start, found)) = recognise::in_line(line) else { return false };
+        self.recognised(found, &context.with_prefix(&line[..start]), place);
+        true
+    }
+
+    fn other_object(&mut self, fields: Fields, context: &Context, place: Range<usize>) -> bool {
+        let mut scratch = String::new();
+        let Some(found) = recognise::in_object(fields, &mut scratch) else { return false };
+        self.recognised(found, context, place);
+        // A pod's status can end with the last lines of etcd's log.
+        fields.get("status").is_none()
     }
 
     fn unread(&mut self, text: &str, context: &Context, place: Range<usize>) {

@@ -1,12 +1,16 @@
 //! The tables that a parser fills, before they are merged into the store's.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use crate::base::ids::{RowId, SourceId};
+use crate::base::ids::{RecordId, RowId, SourceId};
 use crate::base::time::{Duration, Instant};
+use crate::sources::apiserver::request::ApiRequest;
+use crate::sources::clue::{Clue, Recognised};
 use crate::sources::etcd::latency::Timer;
 use crate::sources::etcd::timing::Timing;
-use crate::store::rows::{Call, Claim, Damage, EventRow, Kind, Loss, Record, Step};
+use crate::store::rows::{Call, Claim, ClueRow, Damage, EventRow, Kind, Loss, QuickRequest, Record, Sighted, Step};
 use crate::store::strings::Strings;
 
 /// The rows of a run of lines. Indexes, line numbers and offsets count from the start of the run.
@@ -23,6 +27,8 @@ pub struct Rows {
     pub steps: Vec<Step>,
     /// Those of the catalogued messages.
     pub events: Vec<EventRow>,
+    /// What other programs' lines say.
+    pub clues: Vec<ClueRow>,
     /// The ids that records name as their own.
     pub claims: Vec<Claim>,
     /// The strings that these rows refer to.
@@ -46,7 +52,7 @@ pub struct Rows {
 }
 
 /// A source, as far as one text shows it.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct LocalSource {
     /// `None` for the section that was in force when the run began.
     pub section: Option<String>,
@@ -54,6 +60,10 @@ pub struct LocalSource {
     pub label: String,
     /// The lowest `expected-duration` of its slow applies.
     pub threshold: Option<Duration>,
+    /// What it holds beside etcd's log.
+    pub sightings: Vec<Sighted>,
+    /// Its API requests that are no clues.
+    pub quick_requests: Vec<QuickRequest>,
 }
 
 /// What a record is, apart from its time and place.
@@ -66,7 +76,32 @@ pub struct Meaning {
     pub fingerprint: u32,
 }
 
+/// etcd logs no request that is quicker, so no such API request can have waited for one that it logs.
+const QUICK: Duration = Duration::millis(100);
+
 impl Rows {
+    /// Stores what another program's line says, and returns its meaning if it is to have a record.
+    #[inline(always)]
+    pub fn add_recognised(&mut self, found: Recognised, source: SourceId) -> Option<Meaning> {
+        let (source, mut intern) = (&mut self.sources[source.position()], |text: Cow<str>| self.strings.intern(&text));
+        if let Some(kind) = found.kind {
+            Sighted { kind, ends: found.time.map(|time| [time; 2]) }.add_to(&mut source.sightings);
+        }
+        match found.clue? {
+            Clue::Request(ApiRequest { id, duration, client, has_timed_out: false, .. }) if duration < QUICK => {
+                source.quick_requests.push(QuickRequest {
+                    id,
+                    client: client.map(&mut intern),
+                    micros: duration.as_micros() as u32,
+                });
+                None
+            }
+            clue => {
+                self.clues.push(ClueRow { record: RecordId::at(self.records.len()), clue: clue.map(intern) });
+                Some(Meaning { kind: Kind::Clue, detail: self.clues.len() as u32 - 1, fingerprint: 0 })
+            }
+        }
+    }
     /// Stores what a record that was written at `time` says of a call.
     pub fn add_call(&mut self, timer: Timer, timing: &Timing, time: Instant, source: SourceId) -> Meaning {
         if let Some(threshold) = timing.threshold {

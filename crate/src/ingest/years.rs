@@ -1,11 +1,11 @@
 //! Gives a year to records whose only time is syslog's `Jan 10 07:55:33`.
 
-use crate::base::clock::{civil, from_civil};
 use crate::base::id_vec::IdVec;
 use crate::base::ids::SourceId;
 use crate::base::time::{DAY, Instant, YEAR};
 use crate::store::rows::Record;
 use crate::store::tables::Store;
+use crate::syntax::timestamp::Stamp;
 
 /// Each takes the year that puts it nearest to the next record of its source, so a log may cross New Year.
 /// The last one goes by a dated record of its source, else of any source, else it lies in the year before today.
@@ -23,12 +23,16 @@ pub fn settle(store: &mut Store, today: Instant) {
         let record = &mut store.records[id];
         let anchor = &mut anchors[record.source];
         if record.has(Record::NO_YEAR) {
-            let (date, year) = (civil(record.time), civil(*anchor).year());
-            let candidates = (year - 4..=year + 1).filter_map(|year| from_civil(date.with().year(year).build().ok()?));
-            record.time = candidates.min_by_key(|&time| (time - *anchor).abs()).unwrap_or(record.time);
+            record.time = Stamp::in_year_near(record.time, *anchor);
         }
         if !record.has(Record::NO_TIME) {
             *anchor = record.time;
+        }
+    }
+    for source in store.sources.ids() {
+        let stamps = store.sources[source].sightings.iter_mut().flat_map(|it| it.ends.iter_mut().flatten());
+        for stamp in stamps.filter(|stamp| !stamp.has_year) {
+            stamp.instant = Stamp::in_year_near(stamp.instant, last_dated[source].unwrap_or(fallback));
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::base::time::{Duration, Instant, SECOND};
 use crate::base::turns::InTurns;
 use crate::sources::etcd::event::Event;
 use crate::sources::etcd::settings;
-use crate::store::rows::{Claim, Record};
+use crate::store::rows::{Claim, Kind, Record};
 use crate::store::tables::Store;
 
 /// Lines of one process step back by milliseconds, or by a second or two on a starved host.
@@ -97,7 +97,7 @@ pub fn cut(store: &Store) -> Vec<Run> {
     let time_of = |id: &RecordId| store.records[*id].time;
     store.records.ids().zip(store.records.iter()).for_each_in_turns(|(id, record)| {
         let (claim, source) = (claims.next_if(|claim| claim.record == id), &store.sources[record.source]);
-        if !source.is_etcd || record.has(Record::NO_TIME) {
+        if !source.is_etcd || record.kind == Kind::Clue || record.has(Record::NO_TIME) {
             return;
         }
         if order::needs_sorting(source) {

@@ -166,7 +166,7 @@ pub fn message_slots() -> usize {
 #[inline]
 pub fn message_slot(store: &Store, record: &Record) -> Option<usize> {
     match record.kind {
-        Kind::Plain => None,
+        Kind::Plain | Kind::Clue => None,
         Kind::Event => Some(CALL_MESSAGES.len() + usize::from(store.events[record.detail].message)),
         call => Some(call as usize),
     }

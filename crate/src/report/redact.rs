@@ -19,7 +19,7 @@ use crate::sources::etcd::request_text::{Token, Tokens};
 use crate::sources::etcd::step::STEPS;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::{latency, look_up};
-use crate::store::rows::Record;
+use crate::store::rows::{Kind, Record};
 use crate::store::text::TextReader;
 use crate::syntax::entry::Entry;
 use crate::syntax::json_value::Value;
@@ -80,9 +80,10 @@ const QUANTITY_FIELDS: [&str; 17] = [
     "remote-peer-active",
 ];
 
-/// `None` if its text can no longer be read.
+/// `None` if its text can no longer be read, or is not from etcd's log.
 pub fn record(scope: &Scope, id: RecordId, reader: &mut TextReader) -> Option<String> {
-    let (text, row) = (repair::text(reader.record_bytes(id)?), scope.store.records[id]);
+    let row = Some(scope.store.records[id]).filter(|row| row.kind != Kind::Clue)?;
+    let text = repair::text(reader.record_bytes(id)?);
     let mut rebuilder = Rebuilder { names: scope.names, row, line: None };
     Finder::search(&text, text.lines().count(), &mut rebuilder);
     rebuilder.line.as_deref().map(printable)

@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::strings::Symbol;
 use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
+use crate::sources::apiserver::request::Client;
+use crate::sources::clue::{Clue, SourceKind};
 use crate::sources::etcd::call::{Method, Outcome, Verb};
 use crate::sources::etcd::event::Event;
 use crate::sources::etcd::step::{STEPS, StepKind};
 use crate::syntax::entry::{Encoding, Level};
+use crate::syntax::timestamp::Stamp;
 
 /// Says what a record is, and so which table its `detail` indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -29,11 +33,13 @@ pub enum Kind {
     Event,
     /// `detail` is the symbol of its template.
     Plain,
+    /// A line that is not from etcd's log. It counts as other, and is in no member's log.
+    Clue,
 }
 
 /// One value for each [`Kind`].
 #[derive(Clone, Copy, Default)]
-pub struct ByKind<T>([T; 6]);
+pub struct ByKind<T>([T; 7]);
 
 impl<T> Index<Kind> for ByKind<T> {
     type Output = T;
@@ -54,11 +60,11 @@ impl<T> IndexMut<Kind> for ByKind<T> {
 impl Kind {
     /// Whether its record times a call.
     pub fn has_call(self) -> bool {
-        !matches!(self, Self::Event | Self::Plain)
+        !matches!(self, Self::Event | Self::Plain | Self::Clue)
     }
 }
 
-/// One log entry of etcd's.
+/// One log entry of etcd's, or the place of a clue.
 #[derive(Clone, Copy, Debug, NoUninit, CheckedBitPattern)]
 #[repr(C)]
 pub struct Record {
@@ -103,6 +109,16 @@ impl Record {
     pub const VARYING_MESSAGE: u8 = 32;
     /// It is a row of a log service's export.
     pub const EXPORTED: u8 = 64;
+
+    /// The flags that say what a time lacks.
+    pub fn lacks_of(stamp: Option<Stamp>) -> u8 {
+        let flag = |flag, is_set| if is_set { flag } else { 0 };
+        stamp.map_or(Self::NO_TIME, |it| {
+            flag(Self::NO_ZONE, !it.has_zone)
+                | flag(Self::NO_YEAR, !it.has_year)
+                | flag(Self::WHOLE_SECOND, !it.has_fraction)
+        })
+    }
 
     /// Whether it has any of these flags.
     pub fn has(&self, flag: u8) -> bool {
@@ -208,4 +224,49 @@ pub struct Loss {
     pub host: String,
     /// How many were dropped. A line that was written as `null` counts as damaged instead.
     pub suppressed: u64,
+}
+
+/// A clue, with the record that has its time and place.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ClueRow {
+    /// Its kind is [`Kind::Clue`].
+    pub record: RecordId,
+    /// What the line says.
+    pub clue: Clue<Symbol>,
+}
+
+/// An API request too quick to have waited for anything that etcd logs. Only what counts it once is kept.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct QuickRequest {
+    /// See [`ApiRequest::id`].
+    pub id: u64,
+    /// Who sent it.
+    pub client: Client<Symbol>,
+    /// How long it took.
+    pub micros: u32,
+}
+
+/// That a source holds lines of some kind other than etcd's log.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Sighted {
+    /// Which kind.
+    pub kind: SourceKind,
+    /// The times of the first and of the last such line that has one.
+    pub ends: Option<[Stamp; 2]>,
+}
+
+impl Sighted {
+    /// Adds a later sighting to a source's.
+    pub fn add_to(self, known: &mut Vec<Self>) {
+        match known.iter_mut().find(|it| it.kind == self.kind) {
+            Some(Self { ends: Some([_, last]), .. }) => *last = self.ends.map_or(*last, |[_, later]| later),
+            Some(undated) => *undated = self,
+            None => known.push(self),
+        }
+    }
+
+    /// The time between its ends, whichever of them is the earlier.
+    pub fn span(&self) -> Option<Span> {
+        self.ends.map(|[first, last]| Span::at(first.instant).hull(Span::at(last.instant)))
+    }
 }

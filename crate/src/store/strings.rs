@@ -12,7 +12,7 @@ use crate::syntax::substring::begins_with;
 const LONGEST_BYTES: usize = 1024;
 
 /// A string's number in its [`Strings`]. The default is the empty string.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(transparent)]
 pub struct Symbol(pub u32);
 

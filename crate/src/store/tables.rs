@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::paged::Paged;
-use super::rows::{Call, Claim, Damage, EventRow, Kind, Loss, Record, Step};
+use super::rows::{Call, Claim, ClueRow, Damage, EventRow, Kind, Loss, QuickRequest, Record, Sighted, Step};
 use super::strings::Strings;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{FileId, RecordId, SourceId};
@@ -57,6 +57,7 @@ pub struct KeptBlock {
 }
 
 /// The lines of a file that share a section and a prefix.
+#[derive(Default)]
 pub struct Source {
     /// The file that it is in.
     pub file: FileId,
@@ -74,6 +75,10 @@ pub struct Source {
     pub steps_forward: i64,
     /// That of its latest record.
     pub last_time: Option<Instant>,
+    /// What else it holds.
+    pub sightings: Vec<Sighted>,
+    /// Its API requests that are no clues.
+    pub quick_requests: Vec<QuickRequest>,
 }
 
 /// Everything that was read.
@@ -92,6 +97,8 @@ pub struct Store {
     pub steps: Paged<u32, Step>,
     /// Those of the catalogued messages.
     pub events: Paged<u32, EventRow>,
+    /// In order of their records. Those of withdrawn files are among them.
+    pub clues: Paged<u32, ClueRow>,
     /// In order of their records.
     pub claims: Vec<Claim>,
     /// Keys, addresses, users and templates.
@@ -121,6 +128,7 @@ impl Store {
             calls: Paged::default(),
             steps: Paged::default(),
             events: Paged::default(),
+            clues: Paged::default(),
             claims: Vec::new(),
             strings: Strings::default(),
             record_limit,
@@ -155,9 +163,9 @@ impl Store {
         (record.kind == Kind::Event).then(|| &self.events[record.detail])
     }
 
-    /// Whether any file from `first` on holds an etcd record.
+    /// Whether any file from `first` on holds etcd's log, or other evidence.
     pub fn has_records_since(&self, first: FileId) -> bool {
-        self.sources.iter().any(|source| source.file >= first && source.is_etcd)
+        self.sources.iter().any(|source| source.file >= first && (source.is_etcd || !source.sightings.is_empty()))
     }
 }
 

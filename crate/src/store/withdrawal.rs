@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::rows::Record;
-use super::tables::{File, Origin, Store};
+use super::tables::{File, Origin, Source, Store};
 use crate::base::ids::FileId;
 use crate::input::sink::Ending;
 
@@ -31,7 +31,7 @@ impl Store {
             }
             file.is_withdrawn = true;
             file.kept_text = Vec::new();
-            file.sources.values().for_each(|&source| self.sources[source].is_etcd = false);
+            file.sources.values().for_each(|&source| self.sources[source] = Source { file: id, ..Source::default() });
         }
     }
 

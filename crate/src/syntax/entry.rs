@@ -76,12 +76,15 @@ pub enum Encoding {
     Grpc,
     /// What Go's runtime prints on a panic.
     GoPanic,
+    /// Another program's own.
+    Foreign,
 }
 
 impl Encoding {
     /// For the reader.
     pub fn name(self) -> &'static str {
-        ["zap JSON", "zap console", "capnslog", "capnslog under journald", "raft", "gRPC", "Go panic"][self as usize]
+        ["zap JSON", "zap console", "capnslog", "capnslog under journald", "raft", "gRPC", "Go panic", "not etcd's log"]
+            [self as usize]
     }
 
     /// Whether zap wrote it, and so may have sampled it.

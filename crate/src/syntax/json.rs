@@ -59,6 +59,13 @@ impl<'a> Visitor<'a> for Object<'a> {
     }
 }
 
+/// The member of this name, if the value is an object that has one.
+pub fn member<'a>(value: Value<'a>, name: &str) -> Option<Value<'a>> {
+    let mut object = Object::default();
+    object.read(value.raw)?;
+    object.0.iter().find(|(own, _)| *own == name).map(|(_, value)| *value)
+}
+
 /// Where an object seems to begin: a brace before a quote, escaped or not.
 pub fn object_start(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();

@@ -6,6 +6,7 @@ pub mod entry;
 pub mod header;
 pub mod json;
 pub mod json_value;
+pub mod klog;
 pub mod python;
 pub mod quoting;
 pub mod repair;

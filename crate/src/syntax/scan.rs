@@ -8,6 +8,7 @@ use wide::u8x16;
 use super::digits::leading_number;
 use super::duration;
 use super::json_value::{Escapes, Members, Value};
+use super::substring::{position, split_at_first};
 use super::timestamp::MinuteCache;
 use crate::base::time::{Duration, Instant};
 
@@ -139,6 +140,19 @@ impl<'a> Cursor<'a> {
     pub fn skip(&mut self, literal: &str) -> Option<&mut Self> {
         self.0 = self.0.strip_prefix(literal)?;
         Some(self)
+    }
+
+    /// Moves past the next `literal`, and returns what came before it, unchecked.
+    #[inline(always)]
+    pub fn up_to(&mut self, literal: &str) -> Option<&'a str> {
+        let (before, rest) = split_at_first(self.0, literal)?;
+        self.0 = rest;
+        Some(before)
+    }
+
+    /// Whether `literal` is still to come.
+    pub fn holds(&self, literal: &str) -> bool {
+        position(self.0, literal).is_some()
     }
 
     /// The content up to the closing quote, if it has no escape.

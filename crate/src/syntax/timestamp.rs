@@ -3,8 +3,10 @@
 //! The calendar is jiff's. The digits are read here, since a time must be found inside a line and in forms that jiff refuses.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::digits::fraction;
+use crate::base::clock::{civil, from_civil};
 use crate::base::time::{DAY, Duration, HOUR, Instant, MINUTE, SECOND};
 
 /// Stands in for a missing year until the analysis picks one. A leap year, so that 29 February parses.
@@ -12,8 +14,11 @@ const PLACEHOLDER_YEAR: u32 = 2000;
 /// The year 2255. Later instants are not exact as JavaScript numbers.
 const LATEST: Instant = Instant::from_micros(9_000_000_000_000_000);
 
+/// Every time zone is a multiple of this from UTC.
+pub const ZONE_STEP: Duration = Duration::minutes(15);
+
 /// A time as it was written.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     /// As if in UTC when there is no zone.
     pub instant: Instant,
@@ -26,9 +31,19 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// In the year that puts it nearest to `anchor`. A leap day may lie four years back.
+    pub fn in_year_near(instant: Instant, anchor: Instant) -> Instant {
+        let (date, year) = (civil(instant), civil(anchor).year());
+        let candidates = (year - 4..=year + 1).filter_map(|year| from_civil(date.with().year(year).build().ok()?));
+        candidates.min_by_key(|&time| (time - anchor).abs()).unwrap_or(instant)
+    }
+
     /// Fills in what this stamp lacks from the collector's stamp on the same line.
     pub fn completed_by(self, outer: Stamp) -> Stamp {
-        const ZONE_STEP: Duration = Duration::minutes(15);
+        if !self.has_year && outer.has_year {
+            return Stamp { instant: Self::in_year_near(self.instant, outer.instant), has_year: true, ..self }
+                .completed_by(outer);
+        }
         if self.has_zone || !outer.has_zone || (self.instant - outer.instant).abs() > 15 * HOUR {
             return self;
         }
@@ -167,7 +182,7 @@ pub fn parse(text: &str) -> Option<Stamp> {
 fn displayed(text: &str) -> Option<Stamp> {
     let words: Vec<&str> = text.split([' ', ',', '/']).filter(|word| !word.is_empty()).collect();
     let rewritten = match words[..] {
-        [month, day, year, "@", time] => format!("{year}-{:02}-{day:0>2} {time}", month_number(month)?),
+        [month, day, year, "@", time] => return spelled(day, month, year, time),
         [month, day, year, time, half @ ("AM" | "PM")] => {
             let (hour, rest) = time.split_once(':')?;
             let hour = hour.parse::<u8>().ok()? % 12 + if half == "PM" { 12 } else { 0 };
@@ -180,9 +195,19 @@ fn displayed(text: &str) -> Option<Stamp> {
 
 /// Syslog's `Jan 10 07:55:33`, from its three words.
 pub fn syslog(month: &str, day: &str, time: &str) -> Option<Stamp> {
+    without_year(month_number(month)?, day.parse().ok()?, time)
+}
+
+/// A day of some year, at the `15:04:05.000` that `time` begins with.
+pub fn without_year(month: u32, day: u8, time: &str) -> Option<Stamp> {
     let (minute, (within, has_fraction, _)) = (minute_of_day(time.as_bytes())?, second_of_minute(&time[5..])?);
-    let instant = midnight(PLACEHOLDER_YEAR, month_number(month)?, day.parse::<u8>().ok()?.into())? + minute + within;
+    let instant = midnight(PLACEHOLDER_YEAR, month, day.into())? + minute + within;
     Some(Stamp { instant, has_zone: false, has_year: false, has_fraction })
+}
+
+/// A date whose month is a word, such as `10`, `Mar`, `2023` and `09:30:38.592`.
+pub fn spelled(day: &str, month: &str, year: &str, time: &str) -> Option<Stamp> {
+    leading_date_time(&format!("{year}-{:02}-{day:0>2} {time}", month_number(month)?)).map(|(stamp, _)| stamp)
 }
 
 /// Whether a word is a month as syslog abbreviates it, in at most five letters.

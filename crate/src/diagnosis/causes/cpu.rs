@@ -3,9 +3,7 @@
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::chance::Odds;
 use crate::diagnosis::checks::{CPU_PRESSURE, THROTTLING, WAL_SYNC};
-use crate::diagnosis::fact::{
-    Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Work,
-};
+use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Work};
 use crate::sources::etcd::event::SnapshotJob;
 
 use Bearing::{Against, Excludes, For, Silent};

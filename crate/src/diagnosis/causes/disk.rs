@@ -3,9 +3,7 @@
 use crate::diagnosis::bearing::{Bearing, Definition, Weight};
 use crate::diagnosis::chance::Odds;
 use crate::diagnosis::checks::{BACKEND_COMMIT, FIO, WAL_SYNC};
-use crate::diagnosis::fact::{
-    Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Stated, Work,
-};
+use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Stated, Work};
 use crate::sources::etcd::event::SnapshotJob;
 use crate::sources::etcd::reason::ReasonKind;
 

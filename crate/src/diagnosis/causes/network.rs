@@ -2,9 +2,7 @@
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::checks::ROUND_TRIP;
-use crate::diagnosis::fact::{
-    Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work,
-};
+use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work};
 use crate::model::outages::Departure;
 use crate::sources::etcd::event::SnapshotJob;
 

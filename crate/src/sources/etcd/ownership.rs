@@ -148,7 +148,7 @@ pub fn owner(entry: &Entry, program: &str, known: Option<&Known>) -> Owner {
         Encoding::Headerless if known.is_some_and(|it| it.message != HOST_ERROR) && program.is_empty() => {
             return Owner::Neighbours;
         }
-        Encoding::Headerless => Owner::Other,
+        Encoding::Headerless | Encoding::Foreign => Owner::Other,
         _ if entry.fields.get("logger").is_some_and(|name| name.raw.contains("client")) => Owner::Other,
         _ if entry.fields.get("local-member-id").is_some() => Owner::Etcd,
         Encoding::Capnslog if entry.origin.is_empty() => Owner::Neighbours,

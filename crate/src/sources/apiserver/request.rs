@@ -1,0 +1,132 @@
+//! A request that the API server timed. Its query, its body and its response are never kept.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::time::Duration;
+
+/// A user agent can go on with a whole stack trace.
+const LONGEST_AGENT: usize = 200;
+
+/// What a request did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Access {
+    /// It read one object.
+    Get,
+    /// It read a collection, and asked for fresh data.
+    List,
+    /// It read a collection with `resourceVersion=0`, which the cache answers.
+    CachedList,
+    /// It created, changed or deleted.
+    Write,
+}
+
+/// Who sent a request. Each part is empty if it was not logged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Client<S> {
+    /// Only the audit log has it.
+    pub user: S,
+    /// The program.
+    pub agent: S,
+    /// Where it came from.
+    pub address: S,
+}
+
+impl<S> Client<S> {
+    /// The same with each text converted.
+    pub fn map<T>(self, mut convert: impl FnMut(S) -> T) -> Client<T> {
+        Client { user: convert(self.user), agent: convert(self.agent), address: convert(self.address) }
+    }
+}
+
+impl<'a> Client<Cow<'a, str>> {
+    pub(super) fn new(user: Cow<'a, str>, agent: Cow<'a, str>, address: Cow<'a, str>) -> Self {
+        let agent = if agent.len() > LONGEST_AGENT {
+            agent[..agent.floor_char_boundary(LONGEST_AGENT)].to_owned().into()
+        } else {
+            agent
+        };
+        Self { user, agent, address }
+    }
+}
+
+/// What a URL names. Each part is empty if it names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Target<S> {
+    /// Such as `pods`, without its group.
+    pub resource: S,
+    /// Its namespace.
+    pub namespace: S,
+    /// One object's name.
+    pub name: S,
+}
+
+/// Reads `/api/v1/namespaces/NAMESPACE/RESOURCE/NAME/SUBRESOURCE` and its shorter forms (endpoints/request/requestinfo.go).
+/// Also returns the subresource.
+pub(super) fn parse_path(path: &str) -> (Target<&str>, &str) {
+    let mut steps = path.split('/').skip(1);
+    let group_and_version = match steps.next() {
+        Some("api") => 1,
+        Some("apis") => 2,
+        _ => return (Target::default(), ""),
+    };
+    let mut steps = steps.skip(group_and_version);
+    match std::array::from_fn(|_| steps.next().unwrap_or_default()) {
+        ["namespaces", namespace, resource, name, part] if !matches!(resource, "" | "status" | "finalize") => {
+            (Target { resource, namespace, name }, part)
+        }
+        [resource, name, part, ..] => (Target { resource, namespace: "", name }, part),
+    }
+}
+
+/// Whether a call to this subresource stays open for as long as its client likes.
+pub(super) fn is_stream(subresource: &str) -> bool {
+    matches!(subresource, "exec" | "attach" | "portforward" | "proxy")
+}
+
+/// A short stand-in for an id of any length.
+pub(super) fn digest(id: &str) -> u64 {
+    // FNV-1a, which is the same on every platform.
+    id.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// Where a request was logged, the most telling first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Witness {
+    /// In the audit log.
+    Audit,
+    /// In a trace that gives its audit id, as from 1.22.
+    Trace,
+    /// In a trace that does not.
+    OldTrace,
+}
+
+/// One request.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ApiRequest<S> {
+    /// The same in its trace and in its audit event.
+    pub id: u64,
+    /// Where it was logged.
+    pub witness: Witness,
+    /// From its arrival to the end of its response.
+    pub duration: Duration,
+    /// What it did.
+    pub access: Access,
+    /// To what.
+    pub target: Target<S>,
+    /// For whom.
+    pub client: Client<S>,
+    /// Whether it was answered with status 504.
+    pub has_timed_out: bool,
+}
+
+impl<S> ApiRequest<S> {
+    /// The same with each text converted.
+    pub fn map<T>(self, mut convert: impl FnMut(S) -> T) -> ApiRequest<T> {
+        let Self { id, witness, duration, access, target: Target { resource, namespace, name }, client, has_timed_out } =
+            self;
+        let target = Target { resource: convert(resource), namespace: convert(namespace), name: convert(name) };
+        ApiRequest { id, witness, duration, access, target, client: client.map(convert), has_timed_out }
+    }
+}

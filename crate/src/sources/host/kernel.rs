@@ -1,0 +1,78 @@
+//! The kernel's log, from the journal or from dmesg. `hrtimer: interrupt took` is left out: it is printed once a boot.
+
+use super::host_event::{HostEvent, HostTrouble};
+use crate::base::time::Duration;
+use crate::sources::clue::{Clue, Recognised, SourceKind};
+use crate::syntax::digits::leading_number;
+use crate::syntax::substring::{holds, position, split_at_first};
+use crate::syntax::timestamp;
+use crate::syntax::timestamp::Stamp;
+
+/// The default of `nvme_core.io_timeout`.
+const DEVICE_TIMEOUT: Duration = Duration::seconds(30);
+/// The processes that hold an etcd server. The kernel cuts a name to 15 bytes.
+const ETCD_PROCESSES: [&str; 2] = ["etcd", "k3s-server"];
+
+fn seconds_after(text: &str, words: &str) -> Option<Duration> {
+    let (seconds, _) = leading_number(split_at_first(text, words)?.1)?;
+    Some(Duration::seconds(u32::try_from(seconds).ok()?.into()))
+}
+
+/// The trouble in a line, and how long it had lasted.
+fn trouble(line: &str) -> Option<(HostTrouble, Duration)> {
+    // mm/oom_kill.c. `invoked oom-killer` names the process that asked for memory, not the victim.
+    if let Some((_, victim)) = split_at_first(line, "Killed process ") {
+        let name = victim.split_once(" (")?.1.split(')').next()?;
+        return ETCD_PROCESSES.contains(&name).then_some((HostTrouble::OutOfMemory, Duration::ZERO));
+    }
+    // kernel/hung_task.c
+    if let Some((_, task)) = split_at_first(line, "INFO: task ") {
+        let waits_for_storage = ["etcd:", "jbd2/", "xfsaild/"].iter().any(|name| task.starts_with(name));
+        return waits_for_storage.then_some((HostTrouble::HungTask, seconds_after(task, "blocked for more than ")?));
+    }
+    // block/blk-mq.c. A floppy, a CD or a loop device holds no database.
+    if let Some((_, device)) = split_at_first(line, "I/O error, dev ") {
+        return (!["fd", "sr", "loop"].iter().any(|name| device.starts_with(name)))
+            .then_some((HostTrouble::DeviceError, Duration::ZERO));
+    }
+    // drivers/nvme/host/pci.c
+    if holds(line, " QID ") && holds(line, " timeout") {
+        return Some((HostTrouble::DeviceError, DEVICE_TIMEOUT));
+    }
+    // kernel/watchdog.c
+    if holds(line, "soft lockup - CPU#") {
+        return Some((HostTrouble::Lockup, seconds_after(line, "stuck for ")?));
+    }
+    // kernel/power/suspend.c
+    holds(line, "PM: suspend e").then_some((HostTrouble::Suspend, Duration::ZERO))
+}
+
+/// The time in dmesg's brackets: `Some(None)` if it counts from the boot or from the line before, and so dates nothing.
+fn dmesg_time(line: &str) -> Option<Option<Stamp>> {
+    let (inside, _) = line.strip_prefix('[')?.split_once(']').filter(|(inside, _)| inside.len() < 30)?;
+    match inside.split_whitespace().collect::<Vec<_>>()[..] {
+        [offset] => offset.parse::<f64>().ok().filter(|_| offset.contains('.')).map(|_| None),
+        [_weekday, month, day, time, year] => timestamp::spelled(day, month, year, time).map(Some),
+        // `--human` gives the minute alone, as `Nov25 12:48` or `Apr 7 08:09`.
+        [month, .., minute] => {
+            let day = inside.get(3..inside.len() - minute.len())?.trim();
+            timestamp::syslog(month.get(..3)?, day, &format!("{minute}:30")).map(Some)
+        }
+        [] => None,
+    }
+}
+
+/// Trouble, or a line that shows whose log this is.
+pub fn read(line: &str) -> Option<(usize, Recognised<'_>)> {
+    const TAG: &str = " kernel: ";
+    let (after_tag, time, found) = (position(line, TAG).map(|at| at + TAG.len()), dmesg_time(line), trouble(line));
+    if after_tag.is_none() && time.is_none() && found.is_none() {
+        return None;
+    }
+    // Talos and `dmesg --time-format iso` put a full date before the message.
+    let time = time
+        .flatten()
+        .or_else(|| timestamp::find_date_time(line).filter(|_| after_tag.is_none()).map(|(_, time, _)| time));
+    let clue = found.map(|(trouble, lasted)| Clue::Host(HostEvent { trouble, pod: "".into(), lasted }));
+    Some((after_tag.unwrap_or(0), Recognised::new(SourceKind::Kernel, time, clue)))
+}

@@ -1,0 +1,102 @@
+//! The measurements that are kept.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::ids::EtcdId;
+use crate::base::time::{Duration, Instant};
+
+/// Both of etcd's disk histograms have this many finite bounds, which double from 1 ms to 8.192 s.
+pub const BOUNDS: usize = 14;
+
+/// The upper bound of a bucket.
+pub fn bound(bucket: usize) -> Duration {
+    Duration::millis(1 << bucket)
+}
+
+/// The two things that etcd times at its disk.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum DiskWrite {
+    /// A sync of the WAL.
+    Sync,
+    /// A commit of the database.
+    Commit,
+}
+
+/// What a sample measures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Series {
+    /// Those that took at most this bucket's bound. Bucket [`BOUNDS`] is `+Inf`.
+    Bucket(DiskWrite, u8),
+    /// All of them.
+    Count(DiskWrite),
+    /// The member's id.
+    Id(EtcdId),
+    /// The id of one of its peers.
+    Peer(EtcdId),
+    /// Its release is the sample's label.
+    Version,
+    /// The leaders that it has seen, the first included.
+    Leaders,
+    /// 1 or 0.
+    HasLeader,
+    /// The database's bytes.
+    Size,
+    /// Those that are not free space.
+    SizeInUse,
+    /// The most that it may have.
+    Quota,
+    /// The store's revision.
+    Revision,
+    /// When the process began, in seconds since the epoch.
+    Started,
+    /// When it last collected garbage, likewise.
+    LastCollection,
+}
+
+/// One line of a dump.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sample<S> {
+    /// What it measures.
+    pub series: Series,
+    /// Finite, and not negative.
+    pub value: f64,
+    /// The pod or instance that Prometheus scraped, or a release.
+    pub label: S,
+    /// Only Prometheus' own exports say when.
+    pub scraped: Option<Instant>,
+}
+
+/// A database's bytes, as far as they are given.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Sizes {
+    /// All of the file.
+    pub total: Option<u64>,
+    /// What is not free space.
+    pub in_use: Option<u64>,
+    /// The most that it may have.
+    pub quota: Option<u64>,
+}
+
+/// One member's row of `etcdctl endpoint status`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Status<S> {
+    /// Which member.
+    pub id: EtcdId,
+    /// Its release.
+    pub version: S,
+    /// Its database.
+    pub sizes: Sizes,
+    /// Whether it reports the NOSPACE alarm.
+    pub is_out_of_space: bool,
+}
+
+/// fio gives a percentile's meaning and its unit in a line above it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum FioLine {
+    /// The percentiles of syncs follow, in units of so many nanoseconds.
+    SyncHeading(u32),
+    /// Those of something else do.
+    OtherHeading,
+    /// The 99th.
+    P99(u32),
+}

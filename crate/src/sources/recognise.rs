@@ -1,0 +1,48 @@
+//! The readers of all that is not etcd's log, in the order in which they are tried.
+
+use super::apiserver::{audit, server_log};
+use super::clue::Recognised;
+use super::controllers::leases;
+use super::host::{kernel, kubelet, objects};
+use super::kubernetes_log::LogMessage;
+use super::metrics::{exposition, fio, status};
+use crate::syntax::json_value::Fields;
+use crate::syntax::klog;
+use crate::syntax::klog::KlogLine;
+use crate::syntax::timestamp::Stamp;
+
+type MessageReader = for<'a> fn(&LogMessage<'a>) -> Option<Recognised<'a>>;
+/// Also gives where the program's own text begins. What stands before that is a collector's prefix.
+type LineReader = for<'a> fn(&'a str) -> Option<(usize, Recognised<'a>)>;
+type ObjectReader = for<'a> fn(Fields<'a>) -> Option<Recognised<'a>>;
+
+const OF_MESSAGES: [MessageReader; 3] = [server_log::read, leases::read_message, kubelet::read];
+const OF_LINES: [LineReader; 5] = [exposition::read, status::read_row, fio::read, leases::read_line, kernel::read];
+const OF_OBJECTS: [ObjectReader; 3] = [audit::read, objects::read, status::read_object];
+
+fn in_message<'a>(message: &LogMessage<'a>, time: impl FnOnce() -> Option<Stamp>) -> Option<Recognised<'a>> {
+    let found = OF_MESSAGES.iter().find_map(|read| read(message))?;
+    Some(Recognised { time: found.time.or_else(time), ..found })
+}
+
+/// What a line that klog wrote is, if it matters.
+pub fn in_klog<'a>(line: &KlogLine<'a>) -> Option<Recognised<'a>> {
+    in_message(&LogMessage { file: line.file, text: line.message, fields: Fields::default() }, || line.time())
+}
+
+/// What any line of text is, and where its prefix ends.
+pub fn in_line(line: &str) -> Option<(usize, Recognised<'_>)> {
+    match klog::find(line) {
+        Some(line) => Some((line.start, in_klog(&line)?)),
+        None => OF_LINES.iter().find_map(|read| read(line)),
+    }
+}
+
+/// What a JSON object is. A message's text is unescaped into `scratch`.
+pub fn in_object<'a>(fields: Fields<'a>, scratch: &'a mut String) -> Option<Recognised<'a>> {
+    let Some(text) = fields.get("msg") else { return OF_OBJECTS.iter().find_map(|read| read(fields)) };
+    *scratch = text.text().into_owned();
+    let caller = fields.get("caller").map_or("", |caller| caller.raw);
+    let file = caller.split(':').next()?.rsplit(['/', '"']).next()?;
+    in_message(&LogMessage { file, text: scratch, fields }, || fields.get("ts").or(fields.get("time"))?.stamp())
+}
