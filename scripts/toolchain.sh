@@ -20,6 +20,7 @@ is_rust_recent() { has rustc && is_at_least "$(rustc --version | cut -d' ' -f2)"
 
 has node && has npm && is_at_least "$(node -p process.versions.node)" 20.19 ||
   fail "install Node.js 20.19 or later, with npm (https://nodejs.org)"
+has xz || fail "install xz, which packs the engine into the page (Debian: apt-get install xz-utils; macOS: brew install xz)"
 has cc || fail "install a C compiler, which Rust links with (Debian: apt-get install build-essential)"
 
 if is_rust_recent && [ -d "$(rustc --print target-libdir --target $target)" ]; then

@@ -1,6 +1,8 @@
-/** The content of a `?gzipped` import. */
+import { XzReadableStream } from "xz-decompress";
+
+/** The content of a `?packed` import. */
 export function unpackEmbedded(base64: string): Promise<ArrayBuffer> {
   const binary = atob(base64);
   const packed = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Response(new XzReadableStream(new Response(packed).body as ReadableStream)).arrayBuffer();
 }

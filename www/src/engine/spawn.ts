@@ -1,4 +1,4 @@
-import wasm from "../../wasm/etcdscope_bg.wasm?gzipped";
+import wasm from "../../wasm/etcdscope_bg.wasm?packed";
 import { unpackEmbedded } from "./embedded.ts";
 import type { Start } from "./protocol.ts";
 import BlobWorker from "./worker.ts?worker&inline";

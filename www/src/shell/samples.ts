@@ -1,10 +1,10 @@
-import quiet1 from "../../../tests/fixtures/samples/quiet/m1.log?gzipped";
-import quiet2 from "../../../tests/fixtures/samples/quiet/m2.log?gzipped";
-import quiet3 from "../../../tests/fixtures/samples/quiet/m3.log?gzipped";
-import showcase1 from "../../../tests/fixtures/samples/showcase/m1.log?gzipped";
-import showcase2 from "../../../tests/fixtures/samples/showcase/m2.log?gzipped";
-import showcase3 from "../../../tests/fixtures/samples/showcase/m3.log?gzipped";
-import slowDisk from "../../../tests/fixtures/samples/slow-disk/m1.log?gzipped";
+import quiet1 from "../../../tests/fixtures/samples/quiet/m1.log?packed";
+import quiet2 from "../../../tests/fixtures/samples/quiet/m2.log?packed";
+import quiet3 from "../../../tests/fixtures/samples/quiet/m3.log?packed";
+import showcase1 from "../../../tests/fixtures/samples/showcase/m1.log?packed";
+import showcase2 from "../../../tests/fixtures/samples/showcase/m2.log?packed";
+import showcase3 from "../../../tests/fixtures/samples/showcase/m3.log?packed";
+import slowDisk from "../../../tests/fixtures/samples/slow-disk/m1.log?packed";
 import { unpackEmbedded } from "../engine/embedded.ts";
 import { load } from "../state/load.ts";
 
