@@ -10,7 +10,6 @@ use serde::de::IgnoredAny;
 
 use super::collectors;
 use super::group::lines_with_offsets;
-use crate::base::ids::RowId;
 use crate::base::limits;
 
 const READ_BYTES: usize = 1 << 20;

@@ -11,3 +11,4 @@ pub mod reshape;
 pub mod table;
 pub mod wrapped;
 pub mod wrapper;
+pub mod yaml;

@@ -8,7 +8,6 @@ use serde::de::IgnoredAny;
 use super::collectors;
 use super::collectors::Role;
 use super::group::lines_with_offsets;
-use crate::base::ids::RowId;
 use crate::base::limits;
 use crate::syntax::timestamp::find_date_time;
 

@@ -1,7 +1,7 @@
 //! Tells what a file is from its first bytes. Names play no part.
 
 use crate::framing::table::Dialect;
-use crate::framing::{document, table};
+use crate::framing::{document, table, yaml};
 
 /// How much of a file [`sniff`] needs.
 pub const HEAD_BYTES: usize = 4096;
@@ -15,6 +15,8 @@ pub enum Content {
     ReturnedText,
     /// A JSON document that holds rows.
     Document,
+    /// Kubernetes' pods or events, as YAML.
+    Objects,
     /// CSV with a header.
     Table(Dialect),
     /// Text with a UTF-16 byte order mark.
@@ -79,6 +81,8 @@ pub fn sniff(head: &[u8]) -> Content {
 fn layout_of_text(head: &str) -> Content {
     if document::is_document(head.trim_start_matches('\u{feff}')) {
         Content::Document
+    } else if yaml::holds_pods_or_events(head) {
+        Content::Objects
     } else {
         table::dialect(head).map_or(Content::Text, Content::Table)
     }

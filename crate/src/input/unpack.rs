@@ -11,6 +11,7 @@ use super::{zip_salvage, zip_trouble};
 use crate::base::{limits, units};
 use crate::framing::document::DocumentReader;
 use crate::framing::table::TableReader;
+use crate::framing::yaml;
 
 /// A dropped file.
 pub enum Input<'a, F> {
@@ -93,6 +94,7 @@ impl Walk<'_> {
                 TableReader::new(whole, dialect).map(|rows| self.text(path, &mut Inflated(rows, self.budget)))
             }
 
+            Content::Objects => return self.yaml(path, whole),
             Content::Binary => return self.report(path, Ending::Skipped("it is not text".into())),
             Content::Unsupported(advice) => return self.report(path, Ending::Partial(advice.into())),
             _ if depth >= limits::ARCHIVE_DEPTH => {
@@ -144,6 +146,15 @@ impl Walk<'_> {
             }
         };
         self.sink.end(ending);
+    }
+
+    /// A file that is too large, or is not YAML after all, is read as the text that it is.
+    fn yaml(&mut self, path: &str, reader: &mut dyn Read) {
+        let mut text = Vec::new();
+        let failure = reader.take(limits::LINE_BYTES as u64).read_to_end(&mut text).err();
+        let is_whole = failure.is_none() && text.len() < limits::LINE_BYTES;
+        let json = str::from_utf8(&text).ok().filter(|_| is_whole).and_then(yaml::as_json_lines);
+        self.text(path, &mut json.unwrap_or(text).as_slice().chain(Failing(failure)).chain(reader));
     }
 
     fn report(&mut self, path: &str, ending: Ending) {
