@@ -2,15 +2,23 @@
 
 use std::collections::BTreeSet;
 
+use super::causes::Cause;
+use super::finding::Finding;
+use super::gauges;
 use super::releases::{KnownFault, known_faults};
 use crate::base::ids::{MemberId, Party, RecordId};
-use crate::base::time::{Duration, HOUR, Instant};
+use crate::base::span::Span;
+use crate::base::time::{Duration, HOUR, Instant, SECOND};
 use crate::base::units::share;
 use crate::model::cluster::Cluster;
+use crate::model::histogram::Histogram;
+use crate::model::host_events::{Befallen, SyncTest};
 use crate::model::member::Member;
-use crate::model::member_log::{LoggedEvent, Release};
+use crate::model::member_log::Release;
+use crate::sources::apiserver::request::Access;
 use crate::sources::etcd::event::{DatabaseSize, Event};
 use crate::sources::etcd::settings;
+use crate::sources::host::host_event::HostTrouble;
 use crate::syntax::duration;
 
 /// etcd's own alert fires at 95%, which leaves little time to act.
@@ -22,6 +30,9 @@ const WORTH_RECLAIMING_BYTES: u64 = 100 << 20;
 const MISSED_COMPACTIONS: i64 = 6;
 /// etcd.io marks 3.4 and everything before it as no longer supported.
 const OLDEST_MAINTAINED: Release = Release(3, 5, 0);
+
+/// Kubernetes' objective for a call on one object.
+const SLOW_API_REQUEST: Duration = SECOND;
 
 /// A risk.
 pub enum Advice {
@@ -70,6 +81,35 @@ pub enum Advice {
         /// The last warning.
         record: RecordId,
     },
+    /// The metrics of a member whose log shows no slow disk have many slow writes.
+    SlowWrites {
+        /// Whose they are.
+        party: Party,
+        /// Syncs and commits together.
+        writes: Histogram,
+        /// A line of the dump.
+        record: RecordId,
+    },
+    /// fio's syncs were slower than etcd asks.
+    FailedSyncTest(SyncTest),
+    /// The API server was slow while etcd logged nothing.
+    SlowApiAlone {
+        /// How many requests.
+        count: usize,
+        /// The duration of the longest.
+        longest: Duration,
+        /// Its line.
+        record: RecordId,
+    },
+    /// The host logged trouble that no finding rests on.
+    HostTrouble {
+        /// What it was.
+        trouble: HostTrouble,
+        /// Whether its line has a date.
+        is_dated: bool,
+        /// The last such line.
+        record: RecordId,
+    },
     /// Some member runs a release with a known fault.
     FaultyRelease(Release, KnownFault),
     /// The number of voting members is even.
@@ -94,6 +134,10 @@ impl Advice {
             Self::CompactionStopped { .. } => "compaction-stopped",
             Self::CompactionFailing { .. } => "compaction-failing",
             Self::DescriptorsScarce { .. } => "file-descriptors",
+            Self::SlowWrites { .. } => "slow-writes",
+            Self::FailedSyncTest(_) => "fio",
+            Self::SlowApiAlone { .. } => "api-slow",
+            Self::HostTrouble { .. } => "host",
             Self::FaultyRelease(..) => "faulty-release",
             Self::EvenMembers(_) => "even-members",
             Self::Differs { .. } => "settings-differ",
@@ -108,6 +152,10 @@ impl Advice {
             | Self::Fragmented { record, .. }
             | Self::CompactionStopped { record, .. }
             | Self::CompactionFailing { record, .. }
+            | Self::SlowWrites { record, .. }
+            | Self::FailedSyncTest(SyncTest { record, .. })
+            | Self::SlowApiAlone { record, .. }
+            | Self::HostTrouble { record, .. }
             | Self::DescriptorsScarce { record, .. } => Some(record),
             Self::EvenMembers(_) | Self::Differs { .. } | Self::EndOfLife(_) | Self::FaultyRelease(..) => None,
         }
@@ -115,21 +163,12 @@ impl Advice {
 }
 
 /// All that the logs of one cluster support.
-pub fn advise(cluster: &Cluster) -> Vec<Advice> {
+pub fn advise(cluster: &Cluster, findings: &[Finding]) -> Vec<Advice> {
     let current =
         || cluster.members.entries().filter(|(id, _)| cluster.membership.removal_of(Party::Member(*id)).is_none());
     let mut advice = Vec::new();
     for (member, it) in current() {
-        if let Some((&LoggedEvent { record, .. }, size)) = it.log.database_sizes().next_back() {
-            if let Some(quota) = it.log.quota().filter(|&quota| share(size.bytes, quota) >= NEAR_QUOTA) {
-                advice.push(Advice::NearQuota { member, bytes: size.bytes, quota, record });
-            }
-            if share(size.bytes_in_use, size.bytes) < FRAGMENTED_BELOW
-                && size.bytes.saturating_sub(size.bytes_in_use) > WORTH_RECLAIMING_BYTES
-            {
-                advice.push(Advice::Fragmented { member, size, record });
-            }
-        }
+        advice.extend(of_the_database(cluster, member));
         let last = |event: Event| it.log.events.iter().rfind(|logged| logged.event == event);
         let failing = last(Event::AutoCompactionFailed)
             .filter(|failure| it.jobs.compactions.last().is_none_or(|job| job.span.end < failure.time));
@@ -140,6 +179,7 @@ pub fn advise(cluster: &Cluster) -> Vec<Advice> {
         );
         advice.extend(last(Event::DescriptorsScarce).map(|it| Advice::DescriptorsScarce { member, record: it.record }));
     }
+    advice.extend(from_other_sources(cluster, findings));
     if cluster.membership.is_whole && cluster.membership.size().is_multiple_of(2) {
         advice.push(Advice::EvenMembers(cluster.membership.size()));
     }
@@ -159,6 +199,84 @@ pub fn advise(cluster: &Cluster) -> Vec<Advice> {
     }
     let oldest = releases.first().copied();
     advice.extend(oldest.filter(|&release| release < OLDEST_MAINTAINED).map(Advice::EndOfLife));
+    advice
+}
+
+/// From the last logged size or, if that is older or missing, from the latest dump.
+fn of_the_database(cluster: &Cluster, member: MemberId) -> Vec<Advice> {
+    let log = &cluster.members[member].log;
+    let metrics = cluster.beside.metrics_of(Party::Member(member));
+    let logged = log.database_sizes().next_back().map(|(logged, size)| (logged.time, logged.record, size));
+    let dumped = metrics.and_then(|it| it.latest(|dump| dump.sizes.total)).map(|(dump, bytes)| {
+        (
+            dump.taken.map_or(Instant::MAX, |it| it.start),
+            dump.record,
+            DatabaseSize { bytes, bytes_in_use: dump.sizes.in_use.unwrap_or(bytes) },
+        )
+    });
+    let Some((_, record, size)) = logged.into_iter().chain(dumped).max_by_key(|it| it.0) else { return Vec::new() };
+    let quota = metrics.and_then(|it| it.latest(|dump| dump.sizes.quota)).map(|(_, quota)| quota).or(log.quota());
+    let near_quota = quota.filter(|&quota| share(size.bytes, quota) >= NEAR_QUOTA).map(|quota| Advice::NearQuota {
+        member,
+        bytes: size.bytes,
+        quota,
+        record,
+    });
+    let is_fragmented = share(size.bytes_in_use, size.bytes) < FRAGMENTED_BELOW
+        && size.bytes.saturating_sub(size.bytes_in_use) > WORTH_RECLAIMING_BYTES;
+    near_quota.into_iter().chain(is_fragmented.then_some(Advice::Fragmented { member, size, record })).collect()
+}
+
+/// What metrics, fio, the API server and the host show, and no finding tells.
+fn from_other_sources(cluster: &Cluster, findings: &[Finding]) -> Vec<Advice> {
+    let beside = &cluster.beside;
+    let facts = || findings.iter().flat_map(|finding| &finding.weighing.why);
+    let mut advice = Vec::new();
+    if !findings.iter().any(|it| matches!(it.weighing.cause, Cause::Disk | Cause::WriteLoad)) {
+        advice.extend(beside.metrics.iter().filter_map(|metrics| {
+            let (syncs, commits, record) = gauges::slow_disk(metrics)?;
+            Some(Advice::SlowWrites { party: metrics.party, writes: syncs.plus(&commits), record })
+        }));
+    }
+    advice.extend(
+        beside
+            .sync_test
+            .filter(|test| test.has_failed() && facts().all(|fact| fact.record != test.record))
+            .map(Advice::FailedSyncTest),
+    );
+
+    let is_calm = |span: Span| {
+        cluster
+            .members
+            .iter()
+            .any(|member| member.log.coverage.includes(span.start) && member.log.coverage.includes(span.end))
+            && findings.iter().all(|finding| span.among(&finding.incidents, |it| it.span).is_empty())
+    };
+    let alone = || {
+        beside.calls.iter().filter(|call| {
+            call.span.length() >= SLOW_API_REQUEST && call.request.access != Access::Log && is_calm(call.span)
+        })
+    };
+    let longest = alone().max_by_key(|call| call.span.length());
+    advice.extend(longest.map(|call| Advice::SlowApiAlone {
+        count: alone().count(),
+        longest: call.span.length(),
+        record: call.record,
+    }));
+
+    let mut told: Vec<HostTrouble> = beside
+        .host_events
+        .iter()
+        .filter(|event| facts().any(|fact| fact.record == event.record))
+        .map(|it| it.trouble)
+        .collect();
+    for &Befallen { trouble, member, span, record, .. } in beside.host_events.iter().rev() {
+        let may_matter = (member.is_some() || trouble <= HostTrouble::LivenessKill) && trouble != HostTrouble::Suspend;
+        if may_matter && !told.contains(&trouble) {
+            told.push(trouble);
+            advice.push(Advice::HostTrouble { trouble, is_dated: span.is_some(), record });
+        }
+    }
     advice
 }
 

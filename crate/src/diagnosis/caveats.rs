@@ -12,6 +12,7 @@ use crate::model::cluster::Cluster;
 use crate::model::coverage::STRAY_GAP;
 use crate::model::member_log::{MemberLog, Release};
 use crate::model::tally::{PartialFile, SourceTally, Unread};
+use crate::model::ties::Misfit;
 use crate::store::rows::{Kind, Record};
 
 /// Partial files that are named in the caveats.
@@ -30,6 +31,12 @@ pub enum Caveat {
     Suppressed(u64),
     /// An export has this round number of rows.
     MayBeCut(u64),
+    /// The dump in this file is no evidence.
+    UnusedDump(String, Misfit),
+    /// A dump that names no member was taken to be one's.
+    AssumedDump,
+    /// There is no log, only metrics.
+    MetricsAlone,
     /// Some members' logs are missing.
     MissingLogs {
         /// How many members' logs are here.
@@ -93,11 +100,16 @@ pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Ve
         (partial_files.len() > NAMED_FILES, Caveat::MorePartial(partial_files.len().saturating_sub(NAMED_FILES))),
         (*damaged_lines > 0, Caveat::DamagedLines(*damaged_lines)),
         (*suppressed_lines > 0, Caveat::Suppressed(*suppressed_lines)),
+        (cluster.beside.has_assumed_dump, Caveat::AssumedDump),
+        (!cluster.has_logs(), Caveat::MetricsAlone),
         (membership.missing_logs() > 0, missing),
         (!silent.is_empty(), Caveat::Uncovered(silent)),
-        (!membership.is_whole && membership.size() == 1 && !findings.is_empty(), Caveat::SizeUnknown),
+        (
+            cluster.has_logs() && !membership.is_whole && membership.size() == 1 && !findings.is_empty(),
+            Caveat::SizeUnknown,
+        ),
         (any_log(hides_traces), Caveat::NoTraces),
-        (any_log(misses_waiting_writes), Caveat::OldRelease),
+        (cluster.has_logs() && any_log(misses_waiting_writes), Caveat::OldRelease),
         (findings.is_empty() && longest_compaction >= SECOND, Caveat::HarmlessCompaction(longest_compaction)),
         (cluster.is_sampled(), Caveat::Sampled),
         (any_log(|log| log.traits.is_coarse), Caveat::Coarse),
@@ -105,8 +117,11 @@ pub fn caveats_for(model: &Model, cluster: &Cluster, findings: &[Finding]) -> Ve
     ];
     let assumed: BTreeSet<Assumption> =
         cluster.sources().filter_map(|source| model.tally.sources.get(&source)).flat_map(assumptions).collect();
+    let unused: BTreeSet<Caveat> =
+        model.dump_uses.values().filter_map(|it| Some(Caveat::UnusedDump(it.path.clone(), it.misfit?))).collect();
     let partial = partial_files.iter().take(NAMED_FILES).cloned().map(Caveat::Partial);
     partial
+        .chain(unused.into_iter().take(NAMED_FILES))
         .chain(round_exports.iter().take(NAMED_FILES).map(|&rows| Caveat::MayBeCut(rows)))
         .chain(candidates.into_iter().filter_map(|(holds, caveat)| holds.then_some(caveat)))
         .chain(assumed.into_iter().map(Caveat::Assumed))

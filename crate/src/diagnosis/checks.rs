@@ -42,3 +42,9 @@ pub const ALARMS: Check = Check {
     command: "etcdctl alarm list",
     limit: "With your cluster's ETCDCTL_CACERT, ETCDCTL_CERT and ETCDCTL_KEY set. The list should be empty.",
 };
+
+/// Whether the kernel killed it.
+pub const KERNEL_KILLS: Check = Check {
+    command: "sudo journalctl _TRANSPORT=kernel --grep='Out of memory|oom-kill' --no-pager",
+    limit: "On that member's host, there should be no kill of etcd, in this boot or an earlier one.",
+};

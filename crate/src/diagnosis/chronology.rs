@@ -14,6 +14,7 @@ use crate::model::lives::{Life, LifeEnd};
 use crate::model::member_log::LoggedEvent;
 use crate::model::operations::Operation;
 use crate::model::outages::Departure;
+use crate::sources::controllers::mishap::MishapKind;
 use crate::sources::etcd::event::{Alarm, Event, MemberChange};
 use crate::sources::etcd::reason::Reason;
 
@@ -58,6 +59,8 @@ pub enum Milestone {
     Compaction,
     /// A member defragmented.
     Defrag,
+    /// Another program suffered in an incident.
+    Consequence(MishapKind, String),
     /// An incident of this finding began.
     Incident(FindingId),
 }
@@ -97,6 +100,7 @@ impl Milestone {
             Self::QuorumLost | Self::QuorumRegained => "quorum",
             Self::AlarmRaised(_) | Self::AlarmCleared(_) => "alarm",
             Self::Compaction | Self::Defrag => "maintenance",
+            Self::Consequence(..) => "consequence",
             Self::Incident(_) => "incident",
         }
     }
@@ -122,6 +126,8 @@ pub fn chronicle(cluster: &Cluster, operations: &[Operation], findings: &IdVec<F
     moments.extend(of_the_cluster(cluster));
     moments.extend(alarms(cluster));
     moments.extend(findings.entries().filter(|(_, finding)| !is_told_already(finding)).flat_map(of_incidents));
+    let consequences = findings.iter().flat_map(|finding| &finding.consequences);
+    moments.extend(consequences.map(|it| Milestone::Consequence(it.kind, it.who.clone()).at(it.time, None, it.record)));
     moments.sort_by(|one, other| {
         (one.span.start, &one.milestone, one.record).cmp(&(other.span.start, &other.milestone, other.record))
     });
@@ -138,16 +144,19 @@ fn all_as_one(
     Some(Moment { span: spans.map(|span| Span::at(span.start)).reduce(Span::hull)?, milestone, party, record, times })
 }
 
-/// A stop, a crash, a failed start and an alarm have entries of their own.
+/// A stop, a crash, a failed start and an alarm have entries of their own, and metrics do not say when.
 fn is_told_already(finding: &Finding) -> bool {
     let strongest = finding.weighing.why.first().map(|fact| &fact.observation);
     matches!(
         strongest,
-        Some(Observation::Stated(
-            Stated::Outage { .. }
-                | Stated::Alarm { .. }
-                | Stated::Broken(Breakdown { site: Site::Start | Site::Crash, .. })
-        ))
+        Some(
+            Observation::Gauges(_)
+                | Observation::Stated(
+                    Stated::Outage { .. }
+                        | Stated::Alarm { .. }
+                        | Stated::Broken(Breakdown { site: Site::Start | Site::Crash, .. })
+                )
+        )
     )
 }
 

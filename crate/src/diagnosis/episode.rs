@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::fact::Gauged;
+use super::gauges;
 use super::symptom::Symptom;
-use crate::base::ids::MemberId;
+use crate::base::ids::{MemberId, Party, RecordId};
 use crate::base::span::Span;
 use crate::base::time::Duration;
 use crate::model::breakdowns::Breakdown;
@@ -43,6 +45,8 @@ pub enum Topic {
     DuringCompaction,
     /// Waits that lie wholly within a snapshot's transfer or application.
     DuringSnapshot,
+    /// A position in the troubles that the metrics of a member without a log show.
+    Gauged(MemberId, u8),
     /// Any other waits, elections and lost peers.
     Waiting,
 }
@@ -63,7 +67,7 @@ pub struct Episode<'a> {
     pub topic: Topic,
     /// From its first symptom to its last, and the whole of an outage.
     pub span: Span,
-    /// Only an outage or a breakdown can have none.
+    /// Only an outage, a breakdown or trouble in metrics can have none.
     pub symptoms: &'a [Symptom],
 }
 
@@ -99,6 +103,14 @@ impl<'a> Episode<'a> {
         Some(&self.cluster.breakdowns[self.breakdown_position()?])
     }
 
+    /// The trouble in a member's metrics that it is about, if any.
+    pub fn gauged(&self) -> Option<(Gauged, RecordId)> {
+        let Topic::Gauged(member, position) = self.topic else { return None };
+        let (trouble, record) =
+            gauges::troubles(self.cluster.beside.metrics_of(Party::Member(member))?)[usize::from(position)];
+        Some((Gauged { member, trouble }, record))
+    }
+
     /// The outage that it is about, if any.
     pub fn outage(&self) -> Option<&'a Outage> {
         if let Topic::Outage(at) = self.topic { Some(&self.cluster.absences.outages[at as usize]) } else { None }
@@ -131,6 +143,7 @@ impl<'a> Episodes<'a> {
     pub fn add(&mut self, topic: Topic, symptoms: &[Symptom]) {
         let bare = Episode { cluster: self.cluster, topic, span: Span::default(), symptoms };
         let own_span = bare.outage().map(|outage| outage.span).or_else(|| Some(bare.breakdown()?.span));
+        let own_span = own_span.or_else(|| Some(self.cluster.members[bare.gauged()?.0.member].span));
         let spans = symptoms.iter().map(|symptom| symptom.span).chain(own_span);
         let Some(span) = spans.reduce(Span::hull) else { return };
         let first = self.symptoms.len() as u32;

@@ -6,7 +6,7 @@ use super::episode::{CALM, Episode, EpisodeIndex, Topic};
 use super::fact::{Fact, Observation, Peers};
 use super::measures::Measures;
 use super::observers::sighting::{Scene, Setting, Sighting};
-use super::observers::{load, maintenance, overlap, peers, reach, stated, waits};
+use super::observers::{clients, histograms, host, load, maintenance, overlap, peers, reach, stated, waits};
 use crate::base::ids::{MemberId, Party};
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
@@ -18,9 +18,10 @@ type EpisodeObserver = fn(&Store, &Episode) -> Option<Sighting>;
 type PatternObserver = fn(&Scene) -> Vec<Fact>;
 
 /// These look at every episode.
-const OF_ANY_EPISODE: [EpisodeObserver; 3] = [stated::broken, stated::stated, peers::election];
+const OF_ANY_EPISODE: [EpisodeObserver; 4] = [stated::broken, stated::stated, peers::election, host::gauged];
 /// These look only at episodes whose waits are evidence.
-const OF_OPEN_EPISODES: [EpisodeObserver; 7] = [
+const OF_OPEN_EPISODES: [EpisodeObserver; 8] = [
+    host::kernel,
     peers::silent_leader,
     peers::futile_campaigns,
     peers::unreachable_peer,
@@ -29,7 +30,8 @@ const OF_OPEN_EPISODES: [EpisodeObserver; 7] = [
     load::surge,
     maintenance::snapshot,
 ];
-const OF_WAITS: [PatternObserver; 8] = [
+const OF_WAITS: [PatternObserver; 9] = [
+    host::sync_test,
     waits::raft_loop,
     load::pressure,
     maintenance::compaction,
@@ -182,6 +184,7 @@ impl Evidence {
             facts.iter().any(|it| matches!(it.observation, Observation::Peers(Peers::SilentLeader { .. })));
         let scene = Scene {
             setting,
+            episodes: &self.episodes,
             measures,
             span: self.span.unwrap_or_default(),
             leader: *leader,
@@ -194,7 +197,11 @@ impl Evidence {
         }
         if self.has_open_waits {
             facts.extend(OF_WAITS.iter().flat_map(|observe| observe(&scene)));
+            if !facts.iter().any(|fact| fact.observation.keeps_the_disk_busy()) {
+                facts.extend(histograms::histograms(&scene));
+            }
         }
+        facts.extend(clients::clients(&scene, &facts));
         let is_silent =
             |&member: &MemberId| self.first_uncovered.is_some_and(|time| !self.would_show(cluster, member, time));
         let blind_spot = || BlindSpot {

@@ -7,9 +7,12 @@ use crate::base::ids::{MemberId, Party, RecordId};
 use crate::base::time::Duration;
 use crate::base::units::share;
 use crate::model::breakdowns::Breakdown;
+use crate::model::histogram::Histogram;
 use crate::model::outages::{Departure, Sequel};
+use crate::sources::apiserver::request::Client;
 use crate::sources::etcd::call::Verb;
 use crate::sources::etcd::event::{Alarm, SnapshotJob};
+use crate::sources::host::host_event::HostTrouble;
 
 /// Something that was observed, and the record that shows it.
 #[derive(Clone)]
@@ -45,6 +48,12 @@ pub enum Observation {
     Reach(Reach),
     /// Waits that any cause would give.
     Waiting(Waiting),
+    /// Who was behind a load.
+    Clients(Senders),
+    /// What befell the host.
+    Host(Host),
+    /// What a member's metrics show, where it has no log.
+    Gauges(Gauged),
 }
 
 /// How often something took long, and its longest.
@@ -171,6 +180,113 @@ pub enum RaftLoop {
         /// How many such stalls.
         stalls: u32,
     },
+    /// A member's histograms have enough slow syncs and commits to account for the stalls.
+    SyncsAccount {
+        /// Whose they are.
+        party: Party,
+        /// The counts.
+        counts: SyncCounts,
+        /// How many other members' histograms have too few.
+        clean_others: u32,
+    },
+    /// They have far too few.
+    SyncsTooFew {
+        /// The counts of the worst of the members that were looked at.
+        counts: SyncCounts,
+        /// How many those are.
+        members: u32,
+        /// Whether they are all whose disk could have held up these requests, with both histograms.
+        is_whole: bool,
+    },
+    /// A member's writes pile up between 64 and 128 ms.
+    SyncsPileUp {
+        /// Whose they are.
+        party: Party,
+        /// How many took that long.
+        writes: u64,
+    },
+}
+
+/// Slow writes to the disk, beside the stalls of the same time.
+#[derive(Clone, Copy)]
+pub struct SyncCounts {
+    /// WAL syncs of over 128 ms.
+    pub syncs: u64,
+    /// Backend commits of over 128 ms.
+    pub commits: u64,
+    /// Stalls with a wait of over 150 ms.
+    pub stalls: u32,
+    /// Clear if there are several stalls, and the dumps' time is known.
+    pub odds: Odds,
+}
+
+/// The API clients behind a load.
+#[derive(Clone)]
+pub struct Senders {
+    /// Whether they read or wrote.
+    pub is_reading: bool,
+    /// The heaviest first. There is at least one.
+    pub clients: Vec<Sender>,
+    /// What the heaviest asked for most.
+    pub resource: String,
+    /// Whether that was in all namespaces at once.
+    pub is_cluster_wide: bool,
+}
+
+/// One API client.
+#[derive(Clone)]
+pub struct Sender {
+    /// Who it is.
+    pub client: Client<String>,
+    /// Its API requests.
+    pub requests: u32,
+    /// What etcd moved for them, as far as it logged that.
+    pub bytes: u64,
+}
+
+/// What befell the host.
+#[derive(Clone)]
+pub enum Host {
+    /// The kernel logged trouble at the time.
+    Kernel {
+        /// Whose host it is.
+        member: MemberId,
+        /// What it logged.
+        trouble: HostTrouble,
+        /// Whether the line's time is the journal's, and not dmesg's.
+        is_exact: bool,
+    },
+    /// fio's syncs were slower than etcd asks, at their 99th percentile.
+    FailedSyncTest(Duration),
+}
+
+/// What a member's metrics show, where it has no log.
+#[derive(Clone, Copy)]
+pub struct Gauged {
+    /// Whose they are.
+    pub member: MemberId,
+    /// What they show.
+    pub trouble: GaugedTrouble,
+}
+
+/// The trouble that metrics can show by themselves.
+#[derive(Clone, Copy)]
+pub enum GaugedTrouble {
+    /// Its disk is often slow.
+    SlowDisk {
+        /// WAL syncs.
+        syncs: Histogram,
+        /// Backend commits.
+        commits: Histogram,
+        /// Changes of leader, if there were many.
+        leader_changes: Option<u32>,
+    },
+    /// The leader changed this often, though this member's disk is not slow.
+    LeaderChanges(u32),
+    /// It has no leader.
+    NoLeader,
+    /// Its database has reached the quota.
+    AtQuota,
 }
 
 /// What a member's own log shows of a time in which its peers could not reach it.
@@ -467,6 +583,13 @@ impl Observation {
             | Self::Peers(Peers::Unreachable { peer: party, .. } | Peers::Congestion { peer: party, .. }) => {
                 return Some(*party);
             }
+            Self::RaftLoop(RaftLoop::SyncsAccount { party, .. } | RaftLoop::SyncsPileUp { party, .. }) => {
+                return Some(*party);
+            }
+            Self::Host(Host::Kernel { member, .. })
+            | Self::Gauges(Gauged { member, trouble: GaugedTrouble::SlowDisk { .. } | GaugedTrouble::NoLeader }) => {
+                *member
+            }
             Self::Work(Work::ExpensiveReads { reads, .. }) => reads.member?,
             Self::Stated(Stated::StrangeError(lines))
             | Self::RaftLoop(RaftLoop::SlowSyncs { syncs: lines, .. } | RaftLoop::LateHeartbeats(lines)) => {
@@ -487,21 +610,44 @@ impl Observation {
 
     /// Whether it holds by itself. Any other fact comes from comparing stalls, and another member's log would add to those.
     pub fn stands_alone(&self) -> bool {
-        matches!(self, Self::Stated(_) | Self::Work(Work::ExpensiveReads { .. } | Work::MassDeletes(_)))
+        matches!(
+            self,
+            Self::Stated(_)
+                | Self::Gauges(_)
+                | Self::Host(Host::Kernel { .. })
+                | Self::Work(Work::ExpensiveReads { .. } | Work::MassDeletes(_))
+        )
     }
 
     /// Whether it was seen where the fault lies, and not in a member that may only have waited.
     pub fn is_first_hand(&self) -> bool {
         match self {
-            Self::RaftLoop(RaftLoop::HeartbeatsOnTime { .. }) => false,
+            Self::RaftLoop(RaftLoop::HeartbeatsOnTime { .. } | RaftLoop::SyncsTooFew { .. }) => false,
             Self::Stated(_)
             | Self::RaftLoop(_)
             | Self::Peers(_)
             | Self::Work(_)
             | Self::Rate(_)
             | Self::Maintenance(_)
-            | Self::Inside(_) => true,
+            | Self::Inside(_)
+            | Self::Clients(_)
+            | Self::Host(_)
+            | Self::Gauges(_) => true,
             Self::Arrivals(_) | Self::Release(_) | Self::Reach(_) | Self::Waiting(_) => false,
+        }
+    }
+
+    /// Whether it would fill the disk's histograms with slow writes, however good the disk.
+    pub fn keeps_the_disk_busy(&self) -> bool {
+        match self {
+            Self::Maintenance(Maintenance::Compaction { link, .. }) => *link != Link::Coincidence,
+            Self::Rate(Rate::Refusals { .. }) => false,
+            other => matches!(
+                other,
+                Self::Rate(_)
+                    | Self::Work(Work::LargeWrites(_) | Work::MassDeletes(_))
+                    | Self::Maintenance(Maintenance::Snapshot { .. })
+            ),
         }
     }
 

@@ -7,18 +7,23 @@ use super::busy_window::BusyWindow;
 use super::cases::Case;
 use super::causes::Cause;
 use super::episode::CALM;
-use super::fact::{Observation, Stated};
+use super::fact::{Gauged, Observation, Sender, Stated};
 use super::harm::Harm;
 use super::observers::sighting::Setting;
 use super::occasion::Occasion;
 use super::period::{Period, find_period};
 use super::symptom::Symptom;
 use super::trend::{Trend, bout_starts, has_rate, rate_change};
+use super::wanted;
+use super::wanted::Wanted;
 use super::weighing::{Confidence, Weighing};
+use crate::base::ids::RecordId;
 use crate::base::span::Span;
 use crate::base::time::{Instant, MILLISECOND};
 use crate::base::turns::InTurns;
 use crate::model::breakdowns::Breakdown;
+use crate::sources::controllers::mishap::MishapKind;
+use crate::sources::etcd::reason::Reason;
 
 /// A stretch of trouble that one finding explains.
 pub struct Incident {
@@ -27,6 +32,22 @@ pub struct Incident {
     /// What it cost.
     pub harm: Harm,
     symptoms: Range<u32>,
+}
+
+/// One kind of mishap of one program in one incident.
+pub struct Consequence {
+    /// When it first happened.
+    pub time: Instant,
+    /// What happened.
+    pub kind: MishapKind,
+    /// To whom.
+    pub who: String,
+    /// The line that shows the first time.
+    pub record: RecordId,
+    /// How many lines report it.
+    pub count: u32,
+    /// Its position in the finding.
+    pub(super) incident: usize,
 }
 
 /// When a finding's incidents come. Each part is claimed only if chance does not explain it.
@@ -56,6 +77,10 @@ pub struct Finding {
     pub culprit_led: bool,
     /// In order of time. There is at least one.
     pub incidents: Vec<Incident>,
+    /// What others suffered in them, in order of time.
+    pub consequences: Vec<Consequence>,
+    /// The one thing to add next, if that would settle it.
+    pub wanted: Option<Wanted>,
     symptoms: Vec<Symptom>,
 }
 
@@ -89,6 +114,8 @@ impl Finding {
         });
         let culprit = case.weighing.culprit.filter(|_| !cluster.membership.is_single());
         Self {
+            wanted: wanted::next(store, cluster, &case.weighing).filter(|_| !is_routine),
+            consequences: Vec::new(),
             weighing: case.weighing,
             is_routine,
             harm,
@@ -125,13 +152,27 @@ impl Finding {
         })
     }
 
+    /// What metrics show, if the finding rests on them alone.
+    pub fn gauged(&self) -> Option<&Gauged> {
+        self.weighing
+            .why
+            .iter()
+            .find_map(|fact| if let Observation::Gauges(it) = &fact.observation { Some(it) } else { None })
+    }
+
+    /// The API clients at fault, the heaviest first.
+    pub fn clients(&self) -> &[Sender] {
+        self.weighing.senders().map_or(&[], |senders| &senders.clients)
+    }
+
     /// Orders findings. A stated reason outranks symptoms, clock drift slows nothing, and an unknown cause leads only if it outweighs a known one twice over.
     pub fn gravity(&self) -> impl Ord + use<> {
         let Weighing { cause, confidence, .. } = self.weighing;
         let lost_time = self.harm.lost_time() / if cause == Cause::Unknown { 2 } else { 1 };
         (
             self.harm.severity(),
-            self.breakdown().is_some(),
+            // A failed probe is itself a symptom.
+            self.breakdown().is_some_and(|it| it.reason != Reason::KilledForProbes),
             cause != Cause::ClockDrift,
             lost_time,
             confidence,

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::fact::GaugedTrouble;
+use super::gauges;
 use super::occasion::Occasion;
 use super::symptom::{Sign, Symptom};
 use crate::base::ids::MemberId;
@@ -14,10 +16,12 @@ use crate::model::breakdowns::{Breakdown, Site};
 use crate::model::cluster::Cluster;
 use crate::model::outages::{Departure, Outage, RESTART_TIME, Sequel};
 use crate::model::stalls::Stall;
+use crate::sources::controllers::mishap::MishapKind;
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::event::Event;
 use crate::sources::etcd::keys::is_election_lease;
 use crate::sources::etcd::reason::Reason;
+use crate::sources::metrics::sample::{BOUNDS, bound};
 use crate::store::tables::Store;
 
 /// A single member holds no elections, so its limit is the timeout of the API server's health check.
@@ -99,6 +103,8 @@ pub enum Injury {
     LongWait,
     /// Stalls filled a tenth of some five minutes.
     Busy,
+    /// A controller lost its lease.
+    LostLease,
 }
 
 /// The harm of one incident, or the sum of many.
@@ -154,6 +160,7 @@ impl Harm {
         harm.suffer_if(Injury::LongWait, longest_harmful >= Patience::in_cluster(cluster).limit());
         occasion.outages.iter().for_each(|outage| harm.add_outage(outage));
         occasion.breakdowns.iter().for_each(|breakdown| harm.add_breakdown(breakdown));
+        occasion.gauged.iter().for_each(|trouble| harm.add_gauged(trouble, Patience::in_cluster(cluster)));
         let mut spans =
             without_leader.iter().map(|it| it.span).chain(occasion.outages.iter().map(|outage| outage.span));
         harm.suffer_if(
@@ -195,6 +202,25 @@ impl Harm {
                 self.suffer_if(Injury::Broken, breakdown.reason != Reason::TooManyLearners)
             }
         }
+    }
+
+    fn add_gauged(&mut self, trouble: &GaugedTrouble, patience: Patience) {
+        match trouble {
+            GaugedTrouble::SlowDisk { syncs, commits, leader_changes } => {
+                let writes = syncs.plus(commits);
+                let often_passed = (0..BOUNDS).rfind(|&bucket| writes.above[bucket] >= gauges::LONG_WRITES);
+                self.longest_wait = often_passed.map(bound).unwrap_or_default();
+                self.suffer_if(Injury::LongWait, self.longest_wait >= patience.limit());
+                self.suffer_if(Injury::Election, leader_changes.is_some());
+            }
+            GaugedTrouble::LeaderChanges(_) | GaugedTrouble::NoLeader => self.suffer(Injury::Election),
+            GaugedTrouble::AtQuota => self.suffer(Injury::Alarm),
+        }
+    }
+
+    /// Notes what another program suffered meanwhile.
+    pub fn note_mishap(&mut self, kind: MishapKind) {
+        self.suffer_if(Injury::LostLease, kind == MishapKind::LeaseLost);
     }
 
     fn add_stall(&mut self, store: &Store, cluster: &Cluster, stall: &Stall) {

@@ -1,6 +1,7 @@
 //! What an incident is about, beside its symptoms, and whether that was done on purpose.
 
 use super::episode::{Episode, Topic};
+use super::fact::GaugedTrouble;
 use super::symptom::Symptom;
 use crate::base::ids::Party;
 use crate::base::time::Duration;
@@ -15,6 +16,8 @@ pub struct Occasion<'a> {
     pub outages: Vec<&'a Outage>,
     /// Those that it is about, or that its outages are due to.
     pub breakdowns: Vec<&'a Breakdown>,
+    /// The trouble in a member's metrics that it is about.
+    pub gauged: Vec<GaugedTrouble>,
     has_handover: bool,
 }
 
@@ -23,6 +26,7 @@ impl<'a> Occasion<'a> {
     pub fn add(&mut self, episode: &Episode<'a>) {
         self.outages.extend(episode.outage());
         self.breakdowns.extend(episode.breakdown());
+        self.gauged.extend(episode.gauged().map(|(gauged, _)| gauged.trouble));
         self.has_handover |= episode.topic == Topic::Handover;
     }
 

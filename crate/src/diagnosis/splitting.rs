@@ -4,8 +4,8 @@
 
 use super::episode::{CALM, Episode, Episodes, Topic};
 use super::pool::{Pool, bouts};
-use super::symptom;
 use super::symptom::{Sign, Symptom};
+use super::{gauges, symptom};
 use crate::base::ids::{MemberId, Party};
 use crate::base::span::Span;
 use crate::base::time::{Duration, HOUR, SECOND};
@@ -41,6 +41,7 @@ pub fn split<'a>(store: &Store, cluster: &'a Cluster) -> Episodes<'a> {
     let mut splitter = Splitter { cluster, pool: Pool::new(symptoms), episodes };
     splitter.alarms(Alarm::NoSpace, Outcome::NoSpace);
     splitter.alarms(Alarm::Corrupt, Outcome::Corrupt);
+    splitter.gauges();
     splitter.strange_errors();
     splitter.drift();
     splitter.breakdowns();
@@ -112,6 +113,15 @@ impl Splitter<'_> {
             is_cleared(next) || next.span.start - before.span.end <= if is_cleared(before) { SECOND } else { ALARM_GAP }
         };
         signs.chunk_by(continues).for_each(|signs| self.episodes.add(Topic::Alarm(alarm), signs));
+    }
+
+    /// Where there is a log, it tells what happened when, and metrics are only evidence.
+    fn gauges(&mut self) {
+        for metrics in self.cluster.beside.metrics.iter().filter(|_| !self.cluster.has_logs()) {
+            let topics = (0..gauges::troubles(metrics).len() as u8)
+                .filter_map(|at| Some(Topic::Gauged(metrics.party.member()?, at)));
+            topics.for_each(|topic| self.episodes.add(topic, &[]));
+        }
     }
 
     fn drift(&mut self) {

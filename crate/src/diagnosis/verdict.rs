@@ -6,15 +6,16 @@ use super::advice::{Advice, advise};
 use super::cases::weigh_patterns;
 use super::caveats::{Caveat, caveats_for};
 use super::chronology::{Moment, chronicle};
-use super::finding::{Finding, Incident};
+use super::finding::{Consequence, Finding, Incident};
 use super::harm::{Patience, Severity};
 use super::observers::sighting::Setting;
-use super::{patterns, splitting};
+use super::{consequences, patterns, splitting};
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{ClusterId, FindingId};
 use crate::base::time::Duration;
 use crate::model::build::Model;
 use crate::model::cluster::Cluster;
+use crate::model::dumps::Dump;
 use crate::model::operations::{Operation, operations};
 use crate::store::tables::Store;
 
@@ -32,7 +33,9 @@ pub struct Verdict {
     pub caveats: Vec<Caveat>,
     /// How long one wait may be before it is serious.
     pub patience: Patience,
-    /// Whether all the input was read.
+    /// Otherwise it rests on metrics alone.
+    pub has_logs: bool,
+    /// Whether all the input was read, and can show what is slow.
     pub is_complete: bool,
 }
 
@@ -49,16 +52,21 @@ impl Verdict {
         if is_mixed {
             findings = findings.into_iter().filter_map(Finding::without_knowing_whose).collect();
         }
+        consequences::attribute(&cluster.beside.mishaps, &mut findings);
         findings.sort_by_key(|finding| Reverse(finding.gravity()));
         let (findings, operations) = (IdVec::from(findings), if is_mixed { Vec::new() } else { operations(cluster) });
         Self {
             caveats: caveats_for(model, cluster, findings.rows()),
             chronology: if is_mixed { Vec::new() } else { chronicle(cluster, &operations, &findings) },
+            advice: advise(cluster, findings.rows()),
             findings,
             operations,
-            advice: advise(cluster),
+            has_logs: cluster.has_logs(),
             patience: Patience::in_cluster(cluster),
-            is_complete: !model.unread.is_any() && !is_mixed,
+            is_complete: !model.unread.is_any()
+                && !is_mixed
+                && (cluster.has_logs()
+                    || cluster.beside.metrics.iter().flat_map(|it| &it.dumps).any(Dump::has_histogram)),
         }
     }
 
@@ -70,6 +78,13 @@ impl Verdict {
     /// That of the gravest finding.
     pub fn severity(&self) -> Severity {
         self.leading().map_or(Severity::None, |finding| finding.harm.severity())
+    }
+
+    /// What others suffered during its incidents, in order of time.
+    pub fn consequences(&self) -> Vec<&Consequence> {
+        let mut all: Vec<&Consequence> = self.findings.iter().flat_map(|finding| &finding.consequences).collect();
+        all.sort_by_key(|it| it.time);
+        all
     }
 
     /// Each incident with its finding, finding by finding.

@@ -9,7 +9,7 @@ use tsify::Tsify;
 use super::bearing::{Bearing, Weight};
 use super::causes::Cause;
 use super::evidence::{BlindSpot, Observed};
-use super::fact::{Fact, Observation, Stated, Waiting};
+use super::fact::{Fact, Observation, Senders, Stated, Waiting};
 use crate::base::ids::Party;
 use crate::model::outages::Departure;
 
@@ -60,6 +60,13 @@ pub struct Weighing {
     pub ruled_out: Vec<(Cause, Fact)>,
     /// The logs that could have shown another cause, and are not here.
     pub blind_spot: Option<BlindSpot>,
+}
+
+impl Weighing {
+    /// The API clients behind the winner's load.
+    pub fn senders(&self) -> Option<&Senders> {
+        self.why.iter().find_map(|fact| if let Observation::Clients(it) = &fact.observation { Some(it) } else { None })
+    }
 }
 
 fn bearing_on(cause: Cause, fact: &Fact) -> Bearing {

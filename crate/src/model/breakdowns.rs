@@ -79,8 +79,12 @@ impl Breakdown {
 
 /// For each outage that a breakdown explains, by the outage's record: that breakdown's position. Both lists are in order.
 pub fn behind_outages(breakdowns: &[Breakdown], outages: &[Outage]) -> BTreeMap<RecordId, usize> {
-    let by_record: BTreeMap<RecordId, usize> = breakdowns.iter().map(|it| it.record).zip(0..).collect();
-    let failed = outages.iter().filter_map(|outage| Some((outage.record, *by_record.get(&outage.failure?.1)?)));
+    // One of Kubernetes' events can stand for two kills.
+    let by_record: BTreeMap<(RecordId, Instant), usize> =
+        breakdowns.iter().map(|it| (it.record, it.span.start)).zip(0..).collect();
+    let failed = outages
+        .iter()
+        .filter_map(|outage| Some((outage.record, *by_record.get(&(outage.failure?.1, outage.span.start))?)));
     let mut behind: BTreeMap<RecordId, usize> = failed.collect();
     for (position, breakdown) in breakdowns.iter().enumerate() {
         for outage in latest_begun(outages, |it| it.span, breakdown.span.end).filter(|outage| breakdown.bars(outage)) {

@@ -1,14 +1,21 @@
 //! Builds the model, stage by stage. Each stage reads the store and the stages before it, and changes neither.
 
+use rustc_hash::FxHashMap;
+
+use super::api_requests::ApiRequests;
 use super::cluster::Cluster;
 use super::cluster_names::cluster_names;
+use super::dumps::Dump;
 use super::identity::{Identified, identify};
 use super::member::LoneMember;
-use super::runs;
+use super::roster::Roster;
 use super::subjects::Subjects;
 use super::tally::{Tally, Unread};
+use super::ties::{Misfit, Tie};
+use super::{belonging, dumps, runs, ties};
 use crate::base::id_vec::IdVec;
-use crate::base::ids::{ClusterId, MemberId, RowId};
+use crate::base::ids::{ClusterId, MemberId, RowId, SourceId};
+use crate::base::span::Span;
 use crate::store::strings::Strings;
 use crate::store::tables::Store;
 
@@ -25,6 +32,10 @@ pub struct Model {
     pub unread: Unread,
     /// The names of the resources and namespaces of requests.
     pub subjects: Strings,
+    /// The API servers' requests, of all clusters.
+    pub api_requests: ApiRequests,
+    /// For each source that has dumps.
+    pub dump_uses: FxHashMap<SourceId, DumpUse>,
 }
 
 impl Model {
@@ -32,14 +43,62 @@ impl Model {
     pub fn build(store: &Store) -> Self {
         let subjects = Subjects::classify(store);
         let mut tally = Tally::default();
-        let mut clusters = IdVec::default();
+        let mut rosters = Vec::new();
         for Identified { id, members } in identify(store, runs::cut(store)) {
             let model = |(position, runs)| LoneMember::model(store, &subjects, MemberId::at(position), runs);
             let members: Vec<LoneMember> = members.into_iter().enumerate().map(model).collect();
             members.iter().for_each(|member| tally.add(&member.tally));
-            clusters.push(Cluster::assemble(store, id, members));
+            rosters.push(Roster::new(id, members));
         }
+        let (dumps, api_requests) = (dumps::find(store), ApiRequests::find(store));
+        let ties: Vec<Result<Tie, Misfit>> = if rosters.is_empty() {
+            let (without_logs, ties) = ties::rosters_without_logs(store, &dumps);
+            rosters = without_logs;
+            ties.into_iter().map(Ok).collect()
+        } else {
+            dumps.iter().map(|dump| ties::tie(store, &rosters, dump)).collect()
+        };
+        let dump_uses = dump_uses(store, &dumps, &ties);
+        let tied = ties.into_iter().zip(dumps).filter_map(|(tie, dump)| Some((tie.ok()?, dump))).collect();
+        let shares = belonging::divide(store, &rosters, &api_requests.slow, tied);
+        let clusters = rosters
+            .into_iter()
+            .zip(shares)
+            .map(|(roster, share)| Cluster::assemble(store, &subjects.names, roster, share))
+            .collect();
+
         let (cluster_names, unread) = (cluster_names(store, &clusters), Unread::in_store(store));
-        Self { clusters, cluster_names, tally, unread, subjects: subjects.names }
+        Self { clusters, cluster_names, tally, unread, subjects: subjects.names, api_requests, dump_uses }
     }
+
+    /// Whether there is anything to report.
+    pub fn is_usable(&self) -> bool {
+        self.clusters.count() > 0 || self.api_requests.count > 0
+    }
+}
+
+/// What became of the dumps in one source.
+#[derive(Default)]
+pub struct DumpUse {
+    /// Its file's path.
+    pub path: String,
+    /// The time that they cover.
+    pub span: Option<Span>,
+    /// The members that they are evidence of.
+    pub members: Vec<(ClusterId, MemberId)>,
+    /// Why one of them is no evidence.
+    pub misfit: Option<Misfit>,
+}
+
+fn dump_uses(store: &Store, dumps: &[Dump], ties: &[Result<Tie, Misfit>]) -> FxHashMap<SourceId, DumpUse> {
+    let mut uses: FxHashMap<SourceId, DumpUse> = FxHashMap::default();
+    for (dump, tie) in dumps.iter().zip(ties) {
+        let with_path = || DumpUse { path: store.file_of(dump.record).path.clone(), ..DumpUse::default() };
+        let own = uses.entry(store.records[dump.record].source).or_insert_with(with_path);
+        own.span = own.span.into_iter().chain(dump.span()).reduce(Span::hull);
+        own.misfit = own.misfit.or(tie.err());
+        let member = tie.ok().and_then(|tie| Some((ClusterId::at(tie.roster), tie.party.member()?)));
+        own.members.extend(member.filter(|member| !own.members.contains(member)));
+    }
+    uses
 }

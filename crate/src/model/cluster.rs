@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 
+use super::belonging::Share;
+use super::beside::Beside;
 use super::breakdowns::Breakdown;
-use super::coverage::STRAY_GAP;
 use super::handovers::Handover;
 use super::leadership::Term;
-use super::member::{LoneMember, Member};
+use super::member::Member;
 use super::membership::Membership;
 use super::naming::member_names;
 use super::outages::{Absences, Outage, Witnesses};
 use super::quorum::{QuorumLoss, Roll};
 use super::request::Request;
-use super::{breakdowns, handovers, leadership};
+use super::roster::Roster;
+use super::{breakdowns, handovers, kills, leadership};
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{EtcdId, MemberId, Party, RecordId, RequestId, SourceId};
 use crate::base::printable::printable;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant, SECOND};
 use crate::sources::etcd::settings;
+use crate::store::strings::Strings;
 use crate::store::tables::Store;
 
 /// All that the logs show of one cluster, before any cause is named.
@@ -44,6 +47,8 @@ pub struct Cluster {
     behind_outages: BTreeMap<RecordId, usize>,
     /// In order.
     pub quorum_losses: Vec<QuorumLoss>,
+    /// What other sources than its logs show.
+    pub beside: Beside,
     /// The shortest that any member has, or else etcd's default.
     pub election_timeout: Duration,
     /// From the first record to the last, without stray timestamps.
@@ -53,20 +58,20 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// Puts together members that were modelled one by one. There is at least one.
-    pub fn assemble(store: &Store, id: Option<EtcdId>, lone_members: Vec<LoneMember>) -> Self {
-        let mut requests = Vec::new();
-        let members: IdVec<MemberId, Member> =
-            lone_members.into_iter().map(|member| member.place_in(&mut requests)).collect();
+    /// Works out what the members' logs, and the evidence beside them, show together.
+    pub fn assemble(store: &Store, subjects: &Strings, roster: Roster, share: Share) -> Self {
+        let beside = Beside::new(store, subjects, &roster, share);
+        let Roster { id, members, mut requests, membership, span } = roster;
+        for (request, call) in beside.matches.iter() {
+            requests[request].client = beside.calls[call].sender().or(requests[request].client);
+        }
         let logs = || members.iter().map(|member| &member.log);
-        let fullest = members.iter().max_by_key(|it| it.log.records.len()).map(|it| it.span).unwrap_or_default();
-        let near = members.iter().map(|member| member.span).filter(|span| span.touches(fullest.widened(STRAY_GAP)));
-        let (span, membership) = (near.fold(fullest, Span::hull), Membership::find(&members));
         let (terms, handovers) = (leadership::terms(logs(), span.end), handovers::find(&members, &membership));
-        let absences = Absences::find(
+        let mut absences = Absences::find(
             store,
             Witnesses { members: &members, membership: &membership, terms: &terms, handovers: &handovers },
         );
+        kills::explain(&mut absences.outages, &members, &beside.host_events);
         let breakdowns = breakdowns::find(&members, &membership, &absences.outages);
         let behind_outages = breakdowns::behind_outages(&breakdowns, &absences.outages);
         let election_timeout =
@@ -82,7 +87,8 @@ impl Cluster {
         Self {
             id,
             member_names: member_names(&members),
-            requests: requests.into(),
+            requests,
+            beside,
             quorum_losses: roll.quorum_losses(),
             terms,
             handovers,
@@ -130,6 +136,11 @@ impl Cluster {
     /// Where its members' lines are.
     pub fn sources(&self) -> impl Iterator<Item = SourceId> {
         self.members.iter().flat_map(|member| member.log.sources.iter().copied())
+    }
+
+    /// Otherwise it is known only by its metrics.
+    pub fn has_logs(&self) -> bool {
+        self.members.iter().any(|member| !member.log.records.is_empty())
     }
 
     /// Whether zap dropped some records of slow requests, so that counts are lower bounds.

@@ -14,6 +14,7 @@ pub const STRAY_GAP: Duration = YEAR;
 const ROTATION_GAP: Duration = Duration::minutes(11);
 
 /// The time that one member's log covers.
+#[derive(Default)]
 pub struct Coverage {
     /// From its first record to its last.
     pub full_span: Span,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::foundings::Founding;
-use super::places::{place_in_files, place_of_source};
+use super::places::{mentions, place_in_files, place_of_source};
 use super::runs::Run;
 use super::{foundings, shared_lines};
 use crate::base::id_vec::IdVec;
@@ -179,14 +179,6 @@ fn join_by_place(places: &IdVec<SourceId, String>, runs: &[Run], groups: &mut Gr
             groups.join(member, run);
         }
     }
-}
-
-fn mentions(place: &str, name: &str) -> bool {
-    let is_edge = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
-    name != "etcd"
-        && place
-            .match_indices(name)
-            .any(|(at, _)| is_edge(place[..at].chars().next_back()) && is_edge(place[at + name.len()..].chars().next()))
 }
 
 /// A nameless log beside that of a one-member cluster is the same member, if they did not run at once.

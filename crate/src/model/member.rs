@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::dumps::Dump;
 use super::jobs::Jobs;
 use super::leadership::Leaderless;
-use super::lives::Life;
+use super::lives::{Life, LifeEnd};
 use super::member_log::{LoggedEvent, MemberLog};
 use super::request::Request;
 use super::runs::Run;
@@ -18,6 +19,7 @@ use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::sources::etcd::call::Outcome;
 use crate::sources::etcd::event::Event;
+use crate::sources::etcd::settings;
 use crate::store::tables::Store;
 
 /// A slow apply and the `failed to apply request` of the same request are written within this time.
@@ -33,7 +35,8 @@ pub struct QuickFailure {
     pub record: RecordId,
 }
 
-/// A member whose log was given.
+/// A member whose log was given or, if no log was, whose metrics were.
+#[derive(Default)]
 pub struct Member {
     /// What it wrote.
     pub log: MemberLog,
@@ -85,6 +88,37 @@ impl LoneMember {
             log,
         };
         Self { member, requests, tally }
+    }
+
+    /// One that is known only by its dumps, of which there is at least one. It has no records, and covers no time.
+    pub fn without_log(store: &Store, dumps: &[&Dump]) -> Self {
+        let (span, first) =
+            (dumps.iter().filter_map(|dump| dump.span()).reduce(Span::hull).unwrap_or_default(), dumps[0]);
+        let version =
+            dumps.iter().map(|dump| &store.strings[dump.version]).rfind(|it| !it.is_empty()).map(String::from);
+        let target = &store.strings[first.target];
+        let log = MemberLog {
+            id: dumps.iter().find_map(|dump| dump.id),
+            name: if target.is_empty() { first.id.map(|id| id.to_string()) } else { Some(target.into()) },
+            label: store.file_of(first.record).path.clone(),
+            sources: dumps.iter().map(|dump| store.records[dump.record].source).collect(),
+            settings: version.iter().map(|version| (settings::VERSION.into(), version.clone())).collect(),
+            ..MemberLog::default()
+        };
+        let life = Life {
+            span,
+            start: None,
+            version,
+            is_founding: false,
+            joined: Some(span.start),
+            end: LifeEnd::LogEnds,
+            end_record: first.record,
+        };
+        Self {
+            member: Member { log, span, full_span: span, lives: vec![life], ..Member::default() },
+            requests: Vec::new(),
+            tally: Tally::default(),
+        }
     }
 
     /// Appends its requests to the cluster's, and renumbers them.

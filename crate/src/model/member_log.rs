@@ -53,6 +53,7 @@ pub struct LogTraits {
 }
 
 /// All that one member wrote.
+#[derive(Default)]
 pub struct MemberLog {
     /// `None` if no line names it.
     pub id: Option<EtcdId>,
@@ -75,7 +76,7 @@ pub struct MemberLog {
     /// How many records of each kind it has.
     pub counts: ByKind<usize>,
     /// The lowest `expected-duration` of its slow applies.
-    threshold: Option<Duration>,
+    pub(super) threshold: Option<Duration>,
     /// What it can show.
     pub traits: LogTraits,
     /// Its errors that are not in the catalogue, by the symbol of their template.
@@ -85,8 +86,7 @@ pub struct MemberLog {
 impl MemberLog {
     /// Merges a member's runs, and counts their lines.
     pub fn read(store: &Store, runs: Vec<Run>) -> (Self, Tally) {
-        let first = &store.sources[runs[0].source];
-        let label = if first.label.is_empty() { store.files[first.file].path.clone() } else { first.label.clone() };
+        let label = store.label_of(runs[0].source).into();
         let (id, name) = (runs.iter().find_map(|run| run.member), runs.iter().find_map(|run| run.name.clone()));
         let sources: BTreeSet<SourceId> = runs.iter().map(|run| run.source).collect();
         let threshold = sources.iter().filter_map(|&source| store.sources[source].threshold).min();

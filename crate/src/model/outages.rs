@@ -82,7 +82,7 @@ pub struct Outage {
 }
 
 impl Outage {
-    fn begin(party: Party, time: Instant, departure: Departure, record: RecordId) -> Self {
+    pub(super) fn begin(party: Party, time: Instant, departure: Departure, record: RecordId) -> Self {
         Self {
             party,
             span: Span::at(time),

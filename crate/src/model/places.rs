@@ -37,6 +37,15 @@ fn unrotated(path: &str) -> String {
     )
 }
 
+/// Whether a name stands in a place as a word of its own.
+pub fn mentions(place: &str, name: &str) -> bool {
+    let is_edge = |letter: Option<char>| !letter.is_some_and(char::is_alphanumeric);
+    name != "etcd"
+        && place
+            .match_indices(name)
+            .any(|(at, _)| is_edge(place[..at].chars().next_back()) && is_edge(place[at + name.len()..].chars().next()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -69,7 +69,7 @@ pub struct Request {
     pub first_step: u32,
     /// Its key, or the first of its range.
     pub key: Symbol,
-    /// The address that it came from.
+    /// The user or user agent behind it, if an API request matches it, or else the address that it came from.
     pub client: Symbol,
     /// Its resource and namespace.
     pub about: About,
@@ -166,6 +166,11 @@ impl Request {
     /// The most keys that it asked for, or 0 for all. `None` if only its trace was logged, which does not say.
     pub fn limit(&self, store: &Store) -> Option<u32> {
         self.apply.get().or(self.stats.get()).map(|record| store.call(record).limit)
+    }
+
+    /// The address that it came from. Empty if it has no request stats.
+    pub fn address(&self, store: &Store) -> Symbol {
+        self.stats.get().map_or(Symbol::EMPTY, |record| store.call(record).caller)
     }
 
     /// Empty without authentication.

@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::section::ClusterSection;
 use super::{json, markdown, spreadsheet, text};
 use crate::base::clock::Clock;
+use crate::base::ids::ClusterId;
 use crate::diagnosis::verdict::Diagnosis;
 use crate::model::build::Model;
 use crate::select::filter::Filter;
@@ -64,18 +65,15 @@ impl Export {
             Format::Json | Format::Csv => model.clusters.ids().collect(),
         };
         clusters.retain(|&id| !self.is_one_cluster || id == filter.cluster);
-        let scopes = clusters.into_iter().map(|id| Scope {
-            store,
-            model,
-            diagnosis,
-            id,
-            clock: Clock::default(),
-            names: &names,
-        });
-        let sections: Vec<_> = scopes
+        let scope = |id| Scope { store, model, diagnosis, id, clock: Clock::default(), names: &names };
+        let sections: Vec<_> = clusters
+            .into_iter()
+            .map(scope)
             .map(|scope| ClusterSection { selection: Selection::new(&scope, filter, hits.clone()), scope })
             .collect();
         let written = match self.format {
+            Format::Text if sections.is_empty() => text::write_without_cluster(&scope(ClusterId::default())),
+            Format::Markdown if sections.is_empty() => markdown::write_without_cluster(&scope(ClusterId::default())),
             Format::Text => text::write(&sections),
             Format::Json => json::write(store, model, diagnosis, &sections),
             Format::Markdown => markdown::write(&sections, reader),

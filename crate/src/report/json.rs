@@ -11,18 +11,25 @@ use crate::base::ids::{ClusterId, MemberId, Party, RecordId};
 use crate::base::printable::printable;
 use crate::base::time::Duration;
 use crate::diagnosis::causes::Cause;
-use crate::diagnosis::finding::{Finding, Incident};
+use crate::diagnosis::fact::Sender;
+use crate::diagnosis::finding::{Consequence, Finding, Incident};
 use crate::diagnosis::harm::Severity;
 use crate::diagnosis::verdict::Diagnosis;
 use crate::diagnosis::weighing::Confidence;
 use crate::input::sink::Ending;
+use crate::model::api_requests::ApiRequests;
 use crate::model::build::Model;
+use crate::model::dumps::Dump;
+use crate::model::histogram::Histogram;
 use crate::model::member_log::MemberLog;
+use crate::model::member_metrics::MemberMetrics;
 use crate::select::groups::{CULPRITS_FIRST, Grouping, Groups, quantile};
 use crate::select::moments::{Told, chronology};
 use crate::select::scope::Scope;
 use crate::select::source_rows::{SourceRow, source_rows};
+use crate::sources::apiserver::request::Client;
 use crate::store::tables::Store;
+use crate::tables::api_server::without_cluster;
 use crate::wording::explanation::Cited;
 use crate::wording::headline::what_happened;
 use crate::wording::prose::plain;
@@ -31,6 +38,7 @@ use crate::wording::rhythm::pattern_text;
 const FORMAT: u32 = 1;
 const SLOWEST_LISTED: usize = 20;
 const RESOURCES_LISTED: usize = 50;
+const CLIENTS_LISTED: usize = 50;
 
 #[derive(Serialize)]
 struct Report {
@@ -74,8 +82,9 @@ pub(super) fn write(store: &Store, model: &Model, diagnosis: &Diagnosis, section
     });
     let head = json!({
     "format": FORMAT,
-    "summary": { "text": summary.unwrap_or("No etcd record was found.".into()), "worst": worst },
+    "summary": { "text": summary.unwrap_or_else(|| plain(&without_cluster(store, model))), "worst": worst },
     "lines": model.tally.lines(store),
+        "api_requests": api_requests(store, &model.api_requests),
     "messages": messages.collect::<Map<_, _>>(),
     });
     let sources = source_rows(store, model).iter().map(|row| source(model, row)).collect();
@@ -88,10 +97,11 @@ fn source(model: &Model, row: &SourceRow) -> Value {
         let log = &model.clusters[cluster].members[member].log;
         json!({ "id": log.id.map(|id| id.to_string()), "name": log.name.as_deref().map(printable) })
     });
-    let span = row.tally.and_then(|tally| tally.span);
+    let span = row.span;
     json!({
         "path": printable(&row.file.path),
         "label": Some(printable(row.label)).filter(|label| !label.is_empty()),
+        "kind": row.kind.name(),
         "format": row.format(),
         "members": members.collect::<Vec<_>>(),
         "start": span.map(|span| rfc3339(span.start)),
@@ -101,6 +111,32 @@ fn source(model: &Model, row: &SourceRow) -> Value {
         "partial": matches!(row.file.ending, Ending::Partial(_)),
         "notes": row.notes(),
     })
+}
+
+fn client(client: Client<&str>, requests: usize) -> Value {
+    let Client { user, agent, address } = client.map(|text| Some(printable(text)).filter(|text| !text.is_empty()));
+    json!({ "user": user, "user_agent": agent, "address": address, "requests": requests })
+}
+
+fn api_requests(store: &Store, all: &ApiRequests) -> Value {
+    let clients = all
+        .clients
+        .iter()
+        .take(CLIENTS_LISTED)
+        .map(|(it, requests)| client(it.map(|text| &store.strings[text]), *requests));
+    json!({ "count": all.count, "max_ms": all.longest.map(Duration::as_millis), "clients": clients.collect::<Vec<_>>() })
+}
+
+fn metrics(metrics: &MemberMetrics) -> Option<Value> {
+    let counts = |part: fn(&Dump) -> Option<Histogram>| {
+        metrics.latest(part).map(|(_, it)| json!({ "count": it.count, "above_128ms": it.slow() }))
+    };
+    let (syncs, commits) = (counts(|dump| dump.syncs), counts(|dump| dump.commits));
+    (syncs.is_some() || commits.is_some()).then(|| json!({ "wal_fsync": syncs, "backend_commit": commits }))
+}
+
+fn consequence(scope: &Scope, it: &Consequence) -> Value {
+    json!({ "time": rfc3339(it.time), "kind": it.kind, "who": printable(&it.who), "record": place(scope, it.record), "count": it.count })
 }
 
 fn id_of(scope: &Scope, party: Option<Party>) -> Option<String> {
@@ -126,6 +162,7 @@ fn member(scope: &Scope, id: MemberId, log: &MemberLog) -> Value {
         "starts": log.starts.len(),
         "threshold_ms": log.logging_threshold().as_millis(),
         "settings": settings,
+        "metrics": scope.cluster().beside.metrics_of(Party::Member(id)).and_then(metrics),
     })
 }
 
@@ -164,6 +201,7 @@ json!({ "term": term.number, "leader": term.leader.to_string(), "start": term.nu
         "terms": terms.collect::<Vec<_>>(),
         "findings": section.findings().into_iter().map(|it| finding(section, it)).collect::<Vec<_>>(),
         "advice": advice.collect::<Vec<_>>(),
+        "consequences": verdict.consequences().into_iter().map(|it| consequence(scope, it)).collect::<Vec<_>>(),
         "chronology": chronology(scope, selection, usize::MAX).entries.iter().map(|it| moment(scope, it)).collect::<Vec<_>>(),
     });
     ClusterReport { head, incidents: incidents(section) }
@@ -219,7 +257,8 @@ fn requests(section: &ClusterSection) -> Value {
             "key": named(scope.key(request)),
             "keys": request.keys,
             "bytes": request.bytes,
-            "client": named(scope.client(request)),
+            "client": named(scope.address(request)),
+            "api_client": scope.cluster().beside.call_behind(id).map(|call| client(call.request.client.map(|it| &scope.store.strings[it]), 1)),
             "user": named(scope.names.user(&scope.store.strings[request.user(scope.store)])),
             "error": named(request.outcome.error().into()),
             "apply_only": request.is_apply_only(),
@@ -258,6 +297,10 @@ fn requests(section: &ClusterSection) -> Value {
 fn finding(section: &ClusterSection, finding: &Finding) -> Value {
     let (scope, explanation, Finding { weighing, harm, rhythm, .. }) =
         (&section.scope, section.explanation(finding), finding);
+    let clients =
+        finding.clients().iter().map(|Sender { client: Client { user, agent, address }, requests, .. }| {
+            client(Client { user, agent, address }, *requests as usize)
+        });
     let all_cited = |cited: &[Cited]| cited.iter().map(|it| evidence(scope, it)).collect::<Vec<_>>();
     json!({
         "cause": weighing.cause,
@@ -279,6 +322,8 @@ fn finding(section: &ClusterSection, finding: &Finding) -> Value {
         "ruled_out": explanation.ruled_out.iter().map(|reason| plain(reason)).collect::<Vec<_>>(),
         "open_question": explanation.open_question.as_deref().map(plain),
         "impact": explanation.impact,
+        "clients": clients.collect::<Vec<_>>(),
+        "add_next": explanation.next_source,
         "confirm": explanation.checks,
         "remedy": plain(&explanation.remedy),
     })

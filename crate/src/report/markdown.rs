@@ -10,6 +10,7 @@ use crate::select::moments::{Chronology, Told, chronology};
 use crate::select::scope::Scope;
 use crate::sources::etcd::quantity::is_quantity;
 use crate::store::text::TextReader;
+use crate::tables::api_server::{api_tables, without_cluster};
 use crate::tables::figures::description;
 use crate::tables::table::{Content, Table, left_out};
 use crate::wording::explanation::Explanation;
@@ -43,15 +44,19 @@ const RELEVANT: [&str; 17] = [
 
 pub(super) fn write(sections: &[ClusterSection], reader: &mut TextReader) -> String {
     let summary = sections.first().and_then(|section| section.scope.summary());
-    let mut blocks: Vec<String> =
-        summary.into_iter().chain(sections.iter().flat_map(|it| ticket(it, reader))).collect();
-    let masking = if sections.iter().any(|section| section.scope.names.are_masked()) {
-        " Names and addresses are stand-ins."
-    } else {
-        ""
-    };
-    blocks.push(format!("Made with etcdscope {}. Times are UTC.{masking}\n", env!("CARGO_PKG_VERSION")));
-    blocks.join("\n\n")
+    let blocks = summary.into_iter().chain(sections.iter().flat_map(|it| ticket(it, reader)));
+    signed(blocks, sections.iter().any(|section| section.scope.names.are_masked()))
+}
+
+pub(super) fn write_without_cluster(scope: &Scope) -> String {
+    let tables = api_tables(scope, ROWS_SHOWN).into_iter().flat_map(|it| [format!("### {}", it.title), table(&it)]);
+    signed([without_cluster(scope.store, scope.model)].into_iter().chain(tables), scope.names.are_masked())
+}
+
+fn signed(blocks: impl Iterator<Item = String>, is_masked: bool) -> String {
+    let masking = if is_masked { " Names and addresses are stand-ins." } else { "" };
+    let signature = format!("Made with etcdscope {}. Times are UTC.{masking}\n", env!("CARGO_PKG_VERSION"));
+    blocks.chain([signature]).collect::<Vec<_>>().join("\n\n")
 }
 
 fn bullets(items: impl IntoIterator<Item = String>) -> String {
@@ -106,7 +111,7 @@ fn history(ClusterSection { scope, selection }: &ClusterSection) -> Vec<String> 
 }
 
 fn finding_blocks(section: &ClusterSection, finding: &Finding, reader: &mut TextReader) -> Vec<String> {
-    let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, checks, remedy } =
+    let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, next_source, checks, remedy } =
         section.explanation(finding);
     let mut seen = BTreeSet::new();
     let records = evidence.iter().filter_map(|cited| cited.record).filter(|&record| seen.insert(record));
@@ -122,6 +127,7 @@ fn finding_blocks(section: &ClusterSection, finding: &Finding, reader: &mut Text
     ];
     blocks.extend((!lines.is_empty()).then(|| format!("```text\n{}\n```", lines.join("\n").replace('`', "'"))));
     blocks.push(format!("**Impact.** {}", impact.join(" ")));
+    blocks.extend(next_source.map(|step| format!("**Next.** {} `{}`", step.limit, step.command)));
     let checks = checks.iter().take(if finding.weighing.alternative.is_some() { 2 } else { 1 });
     blocks.extend(checks.map(|check| format!("**Confirm.** `{}` {}", check.command, check.limit)));
     blocks.push(format!("**Remedy.** {remedy}"));

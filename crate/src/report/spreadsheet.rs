@@ -6,7 +6,7 @@ use crate::base::id_vec::IdVec;
 use crate::base::ids::MemberId;
 use crate::sources::etcd::step::Phase;
 
-const HEADER: [&str; 20] = [
+const HEADER: [&str; 21] = [
     "cluster",
     "member",
     "start",
@@ -27,6 +27,7 @@ const HEADER: [&str; 20] = [
     "work_ms",
     "paused_ms",
     "line",
+    "api_client",
 ];
 
 /// A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first.
@@ -64,7 +65,7 @@ pub(super) fn write(sections: &[ClusterSection]) -> String {
                 names.range_end(&store.strings[request.range_end(store)]),
                 request.keys.to_string(),
                 request.bytes.to_string(),
-                scope.client(request),
+                scope.address(request),
                 names.user(&store.strings[request.user(store)]),
                 request.outcome.error().into(),
                 request.is_apply_only().to_string(),
@@ -73,6 +74,7 @@ pub(super) fn write(sections: &[ClusterSection]) -> String {
                 work,
                 paused,
                 scope.place(request.best_record()),
+                if request.client == request.address(store) { String::new() } else { scope.client(request) },
             ];
             writer.write_record(row.map(inert)).expect(IN_MEMORY);
         }

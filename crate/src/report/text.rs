@@ -2,8 +2,11 @@
 
 use super::section::ClusterSection;
 use crate::base::units::counted;
+use crate::diagnosis::bearing::Check;
 use crate::diagnosis::finding::Finding;
 use crate::select::moments::{Chronology, Told, chronology};
+use crate::select::scope::Scope;
+use crate::tables::api_server::{api_tables, without_cluster};
 use crate::tables::figures::description;
 use crate::tables::sources::{ranked_sources, source_table};
 use crate::tables::table::{Content, Table};
@@ -48,6 +51,16 @@ impl Page {
         }
     }
 
+    fn commands(&mut self, title: &str, checks: impl IntoIterator<Item = Check>) {
+        for (index, check) in checks.into_iter().enumerate() {
+            if index == 0 {
+                self.line(&format!("   {title}"));
+            }
+            self.paragraph("   - ", check.limit);
+            self.line(&format!("       {}", check.command));
+        }
+    }
+
     fn table(&mut self, table: &Table) {
         let header = table.columns.iter().map(|column| column.label.clone()).collect();
         let body = table.rows.iter().map(|row| row.cells.iter().map(|cell| cell.text.clone()).collect());
@@ -70,8 +83,18 @@ impl Page {
     }
 
     fn finding(&mut self, section: &ClusterSection, number: usize, finding: &Finding) {
-        let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, checks, remedy } =
-            section.explanation(finding);
+        let Explanation {
+            title,
+            when,
+            evidence,
+            despite,
+            ruled_out,
+            open_question,
+            impact,
+            next_source,
+            checks,
+            remedy,
+        } = section.explanation(finding);
         let with_place = |Cited { text, record }| match record {
             Some(record) => format!("{text} ({})", section.scope.place(record)),
             None => text,
@@ -87,11 +110,8 @@ impl Page {
         self.list("Ruled out", ruled_out);
         self.list("Not settled", open_question);
         self.list("Impact", impact);
-        self.line("   Confirm");
-        for check in checks {
-            self.paragraph("   - ", check.limit);
-            self.line(&format!("       {}", check.command));
-        }
+        self.commands("Add next", next_source);
+        self.commands("Confirm", checks);
         self.list("Remedy", [remedy]);
     }
 
@@ -109,6 +129,11 @@ impl Page {
                 &format!("{text} ({})", scope.place(moment.record)),
             );
         }
+    }
+
+    fn sources(&mut self, scope: &Scope) {
+        let sources = source_table(scope, &ranked_sources(scope), SOURCES_SHOWN);
+        self.table(&Table { rest: sources.rest.map(|rest| rest + " The JSON report names them all."), ..sources });
     }
 
     fn section(&mut self, section: &ClusterSection) {
@@ -150,9 +175,14 @@ pub(super) fn write(sections: &[ClusterSection]) -> String {
         }
         page.section(section);
     }
-    if let Some(section) = sections.first() {
-        let sources = source_table(&section.scope, &ranked_sources(&section.scope), SOURCES_SHOWN);
-        page.table(&Table { rest: sources.rest.map(|rest| rest + " The JSON report names them all."), ..sources });
-    }
+    sections.iter().take(1).for_each(|section| page.sources(&section.scope));
+    page.0
+}
+
+pub(super) fn write_without_cluster(scope: &Scope) -> String {
+    let mut page = Page::default();
+    page.paragraph("", &without_cluster(scope.store, scope.model));
+    api_tables(scope, ROWS_SHOWN).iter().for_each(|table| page.table(table));
+    page.sources(scope);
     page.0
 }

@@ -34,7 +34,7 @@ pub struct Filter {
     /// A whole key.
     #[tsify(optional)]
     pub key: Option<String>,
-    /// An address with its port.
+    /// An address with its port, or the user or user agent of an API client.
     #[tsify(optional)]
     pub client: Option<String>,
     /// The least duration, in milliseconds.

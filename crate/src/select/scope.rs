@@ -81,9 +81,18 @@ impl<'a> Scope<'a> {
         self.names.key(&self.store.strings[request.key])
     }
 
-    /// Its client's address.
+    /// The address that it came from.
+    pub fn address(&self, request: &Request) -> String {
+        self.names.address(&self.store.strings[request.address(self.store)])
+    }
+
+    /// The API client behind it, or else its address.
     pub fn client(&self, request: &Request) -> String {
-        self.names.address(&self.store.strings[request.client])
+        if request.client == request.address(self.store) {
+            self.address(request)
+        } else {
+            self.names.user(&self.store.strings[request.client])
+        }
     }
 
     /// ``a list of `pods` ``, for use in prose.

@@ -50,9 +50,9 @@ pub struct Selection {
 }
 
 /// A filter's conditions on one request, with its names looked up once.
-fn request_test<'a>(scope: &Scope, filter: &Filter, hits: Option<&'a Hits>) -> impl Fn(&Request) -> bool + use<'a> {
+fn request_test<'a>(scope: &Scope<'a>, filter: &Filter, hits: Option<&'a Hits>) -> impl Fn(&Request) -> bool + use<'a> {
     const NO_SUCH: Symbol = Symbol(u32::MAX);
-    let (subjects, strings) = (&scope.model.subjects, &scope.store.strings);
+    let (store, subjects, strings) = (scope.store, &scope.model.subjects, &scope.store.strings);
     let symbol =
         |strings: &Strings, name: &Option<String>| name.as_deref().map(|name| strings.find(name).unwrap_or(NO_SUCH));
     let (resource, namespace) = (symbol(subjects, &filter.resource), symbol(subjects, &filter.namespace));
@@ -65,7 +65,7 @@ fn request_test<'a>(scope: &Scope, filter: &Filter, hits: Option<&'a Hits>) -> i
             && resource.is_none_or(|it| it == request.about.resource)
             && namespace.is_none_or(|it| it == request.about.namespace)
             && key.is_none_or(|it| it == request.key)
-            && client.is_none_or(|it| it == request.client)
+            && client.is_none_or(|it| it == request.client || (it != Symbol::EMPTY && it == request.address(store)))
             && verb.is_none_or(|it| it == Some(request.verb as usize))
             && hits.is_none_or(|hits| request.records().any(|record| hits.contains(record)))
     }

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use crate::base::ids::{ClusterId, FileId, MemberId, SourceId};
+use crate::base::span::Span;
 use crate::diagnosis::caveats::assumptions;
 use crate::input::sink::Ending;
-use crate::model::build::Model;
+use crate::model::build::{DumpUse, Model};
 use crate::model::tally::{LineCounts, SourceTally};
+use crate::model::ties::Misfit;
+use crate::sources::clue::SourceKind;
 use crate::store::tables::{File, Store};
 use crate::wording::caveats::assumption_text;
+use crate::wording::other_sources::misfit_reason;
 
 /// One source or, in a file that has several or none, the lines that belong to no source.
 pub struct SourceRow<'a> {
@@ -18,7 +22,13 @@ pub struct SourceRow<'a> {
     pub file: &'a File,
     /// Its prefix, or nothing.
     pub label: &'a str,
-    /// `None` if it holds no record.
+    /// What it is. A source that several programs wrote to has a row for each.
+    pub kind: SourceKind,
+    /// The time that it covers, if it tells.
+    pub span: Option<Span>,
+    /// Why a dump in it is no evidence.
+    misfit: Option<Misfit>,
+    /// `None` if it holds no record of etcd's.
     pub tally: Option<&'a SourceTally>,
     /// The members whose lines it has.
     pub members: Vec<(ClusterId, MemberId)>,
@@ -29,14 +39,14 @@ pub struct SourceRow<'a> {
 }
 
 impl SourceRow<'_> {
-    /// What went unread comes first, then etcd's logs, then what was skipped, so that a cut takes only other programs' files.
+    /// What went unread comes first, then etcd's logs, other evidence, and what was skipped, so that a cut takes only other programs' files.
     pub fn rank(&self) -> u8 {
         match &self.file.ending {
             _ if self.lines.damaged > 0 => 0,
             Ending::Partial(_) => 0,
-            _ if self.tally.is_some() => 1,
-            Ending::Skipped(_) => 2,
-            Ending::Whole => 3,
+            _ if self.kind != SourceKind::Other => 1 + u8::from(self.tally.is_none()),
+            Ending::Skipped(_) => 3,
+            Ending::Whole => 4,
         }
     }
 
@@ -51,7 +61,7 @@ impl SourceRow<'_> {
             _ if !self.is_remainder => None,
             Ending::Partial(reason) => Some(format!("Not read whole: {reason}.")),
             Ending::Skipped(reason) => Some(format!("Skipped: {reason}.")),
-            Ending::Whole if self.tally.is_some() => None,
+            Ending::Whole if self.kind != SourceKind::Other => None,
             Ending::Whole => Some(
                 if self.lines.total == u64::from(self.file.lines) {
                     "No etcd record."
@@ -61,7 +71,12 @@ impl SourceRow<'_> {
                 .into(),
             ),
         };
-        ending.into_iter().chain(self.tally.into_iter().flat_map(assumptions).map(assumption_text)).collect()
+        let unused = self.misfit.map(|misfit| format!("Not used: {}.", misfit_reason(misfit)));
+        ending
+            .into_iter()
+            .chain(unused)
+            .chain(self.tally.into_iter().flat_map(assumptions).map(assumption_text))
+            .collect()
     }
 }
 
@@ -79,29 +94,57 @@ pub fn source_rows<'a>(store: &'a Store, model: &'a Model) -> Vec<SourceRow<'a>>
     }
     let mut rows = Vec::new();
     for (id, file) in store.files.entries().filter(|(_, file)| !file.is_withdrawn) {
-        let sources = file.sources.values().filter_map(|source| {
+        let blank = || SourceRow {
+            id,
+            file,
+            label: "",
+            kind: SourceKind::Other,
+            span: None,
+            misfit: None,
+            tally: None,
+            members: Vec::new(),
+            lines: LineCounts::default(),
+            is_remainder: false,
+        };
+        let logs = file.sources.values().filter_map(|source| {
             let tally = model.tally.sources.get(source).filter(|tally| tally.span.is_some())?;
             let (etcd, duplicate) = (tally.etcd_lines, tally.duplicate_lines);
             let lines = LineCounts { total: etcd + duplicate, etcd, duplicate, ..LineCounts::default() };
             let (label, members) = (&store.sources[*source].label, members.remove(source).unwrap_or_default());
-            Some(SourceRow { id, file, label, tally: Some(tally), members, lines, is_remainder: false })
-        });
-        let (mut sources, all): (Vec<_>, _) = (sources.collect(), model.tally.lines_of(store, [id]));
-        if let [only] = &mut sources[..] {
-            (only.lines, only.is_remainder) = (all, true);
-        } else if sources.is_empty() || all.other + all.damaged > 0 || file.ending != Ending::Whole {
-            let lines = LineCounts { total: all.other + all.damaged, etcd: 0, duplicate: 0, ..all };
-            sources.push(SourceRow {
-                id,
-                file,
-                label: "",
-                tally: None,
-                members: Vec::new(),
+            Some(SourceRow {
+                label,
+                kind: SourceKind::Etcd,
+                span: tally.span,
+                tally: Some(tally),
+                members,
                 lines,
-                is_remainder: true,
-            });
+                ..blank()
+            })
+        });
+        let others = file
+            .sources
+            .values()
+            .flat_map(|&source| store.sources[source].sightings.iter().map(move |it| (source, it)));
+        let others = others.map(|(source, sighted)| {
+            let row =
+                SourceRow { label: &store.sources[source].label, kind: sighted.kind, span: sighted.span(), ..blank() };
+            match model.dump_uses.get(&source).filter(|_| sighted.kind == SourceKind::Metrics) {
+                Some(DumpUse { span, members, misfit, .. }) => {
+                    SourceRow { span: *span, members: members.clone(), misfit: *misfit, ..row }
+                }
+                None => row,
+            }
+        });
+        let (mut own, all): (Vec<_>, _) = (logs.collect(), model.tally.lines_of(store, [id]));
+        let has_one_log = own.len() == 1;
+        own.extend(others);
+        if has_one_log || own.len() == 1 {
+            (own[0].lines, own[0].is_remainder) = (all, true);
+        } else if own.is_empty() || all.other + all.damaged > 0 || file.ending != Ending::Whole {
+            let lines = LineCounts { total: all.other + all.damaged, etcd: 0, duplicate: 0, ..all };
+            own.push(SourceRow { lines, is_remainder: true, ..blank() });
         }
-        rows.append(&mut sources);
+        rows.append(&mut own);
     }
     rows.sort_by_key(|row| &row.file.path);
     rows

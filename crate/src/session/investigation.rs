@@ -59,15 +59,11 @@ impl Investigation {
         origin
     }
 
-    /// Takes a file that the user gave, with all that was in it, out of the analysis. Returns whether any cluster is left.
+    /// Takes a file that the user gave, with all that was in it, out of the analysis. Returns whether anything of use is left.
     pub fn remove(&mut self, origin: Origin, today: Instant) -> bool {
         self.merger.store.withdraw(|_, file| file.origin == origin);
         self.analyse_again(today);
-        self.has_clusters()
-    }
-
-    fn has_clusters(&self) -> bool {
-        self.model.clusters.count() > 0
+        self.store().has_records_since(FileId::default())
     }
 
     fn analyse_again(&mut self, today: Instant) {
@@ -78,19 +74,19 @@ impl Investigation {
         self.diagnosis = Diagnosis::make(self.store(), &self.model);
     }
 
-    /// Fails, with a message for the user, if the files read since the last call hold no etcd record.
+    /// Fails, with a message for the user, if the files read since the last call hold nothing of use.
     /// Earlier results then stand as they were.
     pub fn analyse(&mut self, today: Instant) -> Result<(), String> {
         let first = std::mem::replace(&mut self.analysed_files, FileId::at(self.merger.store.files.count()));
-        let had_clusters = self.has_clusters();
+        let had_records = self.store().sources.iter().any(|source| source.file < first && source.is_of_use());
         if self.merger.store.has_records_since(first) {
-            self.merger.store.withdraw(|id, _| !had_clusters && id < first);
+            self.merger.store.withdraw(|id, _| !had_records && id < first);
             self.merger.store.withdraw_superseded();
             self.analyse_again(today);
             return Ok(());
         }
         let message = no_records(&self.store().files.rows()[first.position()..]);
-        self.merger.store.withdraw(|id, _| id >= first && had_clusters);
+        self.merger.store.withdraw(|id, _| id >= first && had_records);
         Err(message)
     }
 }

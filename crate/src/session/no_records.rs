@@ -30,7 +30,7 @@ pub fn no_records(files: &[File]) -> String {
         sentences.push(format!("{} of them looked like etcd's, but cut off, wrapped, edited or with no time. Copy whole lines, with their timestamps.", count(damaged)));
     } else if sentences.len() == 1 {
         sentences.push(
-            "etcdscope reads the log of the etcd server itself, not that of the API server or of another client."
+            "etcdscope needs the log or the metrics of the etcd server itself, or the API server's traces or audit log."
                 .into(),
         );
     }

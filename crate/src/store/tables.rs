@@ -13,6 +13,7 @@ use crate::base::ids::{FileId, RecordId, SourceId};
 use crate::base::limits;
 use crate::base::time::{Duration, Instant};
 use crate::input::sink::Ending;
+use crate::sources::clue::SourceKind;
 
 /// Damaged lines of one file whose places are kept.
 pub const DAMAGE_EXAMPLES: usize = 100;
@@ -152,6 +153,12 @@ impl Store {
         &self.sources[self.records[record].source]
     }
 
+    /// A source's prefix or, if it has none, its path.
+    pub fn label_of(&self, source: SourceId) -> &str {
+        let source = &self.sources[source];
+        if source.label.is_empty() { &self.files[source.file].path } else { &source.label }
+    }
+
     /// The file that a record is in.
     pub fn file_of(&self, record: RecordId) -> &File {
         &self.files[self.source_of(record).file]
@@ -163,9 +170,25 @@ impl Store {
         (record.kind == Kind::Event).then(|| &self.events[record.detail])
     }
 
+    /// The clues of the files that were not withdrawn.
+    pub fn present_clues(&self) -> impl Iterator<Item = &ClueRow> {
+        self.clues.iter().filter(|row| !self.file_of(row.record).is_withdrawn)
+    }
+
     /// Whether any file from `first` on holds etcd's log, or other evidence.
     pub fn has_records_since(&self, first: FileId) -> bool {
-        self.sources.iter().any(|source| source.file >= first && (source.is_etcd || !source.sightings.is_empty()))
+        self.sources.iter().any(|source| source.file >= first && source.is_of_use())
+    }
+}
+
+impl Source {
+    /// Whether it holds etcd's log, or other evidence.
+    pub fn is_of_use(&self) -> bool {
+        self.is_etcd || !self.sightings.is_empty()
+    }
+    /// Whether some of its lines are of this kind, which is not etcd's log.
+    pub fn holds(&self, kind: SourceKind) -> bool {
+        self.sightings.iter().any(|it| it.kind == kind)
     }
 }
 

@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::table::{Action, Cell, Tone};
-use crate::base::units::{count, counted, duration};
+use crate::base::span::Span;
+use crate::base::units::{bytes, count, counted, duration, percent, share};
+use crate::model::dumps::Dump;
+use crate::model::histogram::Histogram;
+use crate::model::member_metrics::Window;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::wording::prose::code;
@@ -16,14 +20,21 @@ pub fn description(scope: &Scope) -> String {
     let parts = [
         cluster.id.map(|id| format!("Cluster {id}")),
         (!versions.is_empty()).then(|| format!("etcd {}", Vec::from_iter(versions).join(", "))),
-        Some(counted(cluster.members.count(), "member log")),
-        Some(format!("{} {}", scope.clock.span(cluster.span), scope.clock.zone())),
+        Some(if cluster.has_logs() {
+            counted(cluster.members.count(), "member log")
+        } else {
+            format!("metrics of {}", counted(cluster.members.count(), "member"))
+        }),
+        (cluster.span != Span::default()).then(|| format!("{} {}", scope.clock.span(cluster.span), scope.clock.zone())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// Labels with their values, for what the filter lets through.
 pub fn headline_figures(scope: &Scope, selection: &Selection) -> Vec<(String, Cell)> {
+    if !scope.cluster().has_logs() {
+        return figures_of_metrics(scope);
+    }
     let (figures, requests) = (selection.figures, selection.requests.len());
     let at_least = if selection.is_sampled(scope) { "at least " } else { "" };
     let plural = |amount: usize, noun: &str| format!("{noun}{}", if amount == 1 { "" } else { "s" });
@@ -39,4 +50,25 @@ pub fn headline_figures(scope: &Scope, selection: &Selection) -> Vec<(String, Ce
         shown.push(("failed".into(), Cell::from(count(failed)).toned(Tone::Bad)));
     }
     shown
+}
+
+fn figures_of_metrics(scope: &Scope) -> Vec<(String, Cell)> {
+    let all = &scope.cluster().beside.metrics;
+    let slow = |part: fn(&Window) -> Option<Histogram>| {
+        let sum = all.iter().filter_map(|it| part(&it.window_around(Span::ALWAYS)?)).reduce(|sum, it| sum.plus(&it))?;
+        Some(format!("{} of {}", count(sum.slow()), count(sum.count)))
+    };
+    let most =
+        |part: fn(&Dump) -> Option<u64>| all.iter().filter_map(|it| it.latest(part)).map(|(_, value)| value).max();
+    let size = most(|dump| dump.sizes.total);
+    let share_of = |whole: Option<u64>, part: Option<u64>| Some(percent(share(part?, whole?)));
+    let figures = [
+        ("syncs over 128 ms", slow(|window| window.syncs)),
+        ("commits over 128 ms", slow(|window| window.commits)),
+        ("leader changes", most(|dump| dump.leaders.map(|it| it.saturating_sub(1).into())).map(count)),
+        ("database", size.map(bytes)),
+        ("of it in use", share_of(size, most(|dump| dump.sizes.in_use))),
+        ("of the quota", share_of(most(|dump| dump.sizes.quota), size)),
+    ];
+    figures.into_iter().filter_map(|(label, text)| Some((label.into(), text?.into()))).collect()
 }

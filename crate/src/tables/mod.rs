@@ -1,5 +1,6 @@
 //! The tables and figures that the page and the reports share, so that both show the same ones.
 
+pub mod api_server;
 pub mod figures;
 pub mod requests;
 pub mod resources;

@@ -5,6 +5,7 @@ use crate::base::printable::printable;
 use crate::base::units::{count, counted};
 use crate::select::scope::Scope;
 use crate::select::source_rows::{SourceRow, source_rows};
+use crate::sources::clue::SourceKind;
 
 /// The label of its first column.
 pub const SOURCE_COLUMN: &str = "Source";
@@ -21,6 +22,7 @@ pub fn source_table(scope: &Scope, rows: &[SourceRow], most: usize) -> Table {
     use Content::{Code, Name, Number, Prose, Time};
     let columns = [
         (SOURCE_COLUMN, Code),
+        ("Kind", Name),
         ("Format", Name),
         ("Member", Name),
         ("From", Time),
@@ -36,10 +38,11 @@ pub fn source_table(scope: &Scope, rows: &[SourceRow], most: usize) -> Table {
         let name =
             if row.label.is_empty() { row.file.path.clone() } else { format!("{} › {}", row.file.path, row.label) };
         let members = row.members.iter().map(|&(cluster, member)| scope.moved_to(cluster).member_name(member));
-        let span = row.tally.and_then(|tally| tally.span);
+        let span = row.span;
         let amount = |lines: u64| Cell::from(count(lines)).toned_if(lines == 0, Tone::Muted);
         let cells = [
             printable(&name).into(),
+            Cell::from(row.kind.name()).toned_if(row.kind == SourceKind::Other, Tone::Muted),
             row.format().unwrap_or_default().into(),
             members.collect::<Vec<_>>().join(", ").into(),
             span.map(|span| scope.clock.seconds(span.start)).unwrap_or_default().into(),

@@ -1,9 +1,10 @@
 //! Advice in words.
 
 use super::explanation::Cited;
-use super::prose::code;
+use super::other_sources;
+use super::prose::{capitalised, code};
 use super::speaker::Speaker;
-use crate::base::units::{bytes, duration, percent, share};
+use crate::base::units::{bytes, counted, duration, percent, share};
 use crate::diagnosis::advice::Advice;
 use crate::diagnosis::releases::KnownFault;
 use crate::model::member_log::Release;
@@ -54,6 +55,26 @@ pub fn advice_text(speaker: &Speaker, advice: &Advice) -> Cited {
             };
             format!("etcd {major}.{minor}.{patch} {what}.")
         }
+        Advice::SlowWrites { party, ref writes, .. } => format!(
+            "By the metrics of {}, {} took over 128 ms. These logs show no slow disk, so look at that member's log for other times.",
+            speaker.party(party),
+            other_sources::slow_among(writes, "disk write")
+        ),
+        Advice::FailedSyncTest(test) => other_sources::failed_sync_test(test.p99),
+        Advice::SlowApiAlone { count, longest, .. } => format!(
+            "The API server was slow, but etcd logged nothing then: {} of over 1 s, the longest {}. Look at webhooks, queueing and the API server's CPU, and at any member whose log is not here.",
+            counted(count, "request"),
+            duration(longest)
+        ),
+        Advice::HostTrouble { trouble, is_dated, .. } => format!(
+            "{}. {}",
+            capitalised(other_sources::host_trouble(trouble)),
+            if is_dated {
+                "No incident in these logs goes with it."
+            } else {
+                "That line has no date, so it cannot be tied to an incident. The journal's copy has one."
+            }
+        ),
         Advice::EvenMembers(size) => {
             format!(
                 "The cluster has {size} voting members, and survives no more failures than one of {} would. Use an odd number.",

@@ -1,5 +1,6 @@
 //! What the logs cannot tell, and what had to be assumed, in words.
 
+use super::other_sources;
 use super::prose::{code, listed};
 use super::speaker::Speaker;
 use crate::base::units::{counted, duration};
@@ -23,7 +24,10 @@ pub fn caveat_text(speaker: &Speaker, caveat: &Caveat) -> String {
             "An export has exactly {}, so it may be cut at the service's limit. Raise the limit, or export shorter periods and add them all.",
             counted(*rows, "row")
         ),
-        Caveat::MissingLogs { given, size, is_size_known } => {
+        Caveat::UnusedDump(path, misfit) => format!("A dump in {} is not used: {}.", code(&speaker.names.file(path)), other_sources::misfit_reason(*misfit)),
+Caveat::AssumedDump => "No id ties some metrics to a log, so they were taken to be those of the member whose log lies nearest.".into(),
+Caveat::MetricsAlone => "Only metrics are here. They count trouble, but do not say when it came: add etcd's log.".into(),
+Caveat::MissingLogs { given, size, is_size_known } => {
             let at_least = if *is_size_known { "" } else { "at least " };
             format!("Logs of {given} of {at_least}{size} members are here. The cause may be in the others' logs: add them.")
         }

@@ -3,6 +3,7 @@
 use super::facts::alarm_name;
 use super::headline::subject_of;
 use super::operations::operation_name;
+use super::other_sources;
 use super::prose::{capitalised, code};
 use super::reasons::reason_words;
 use super::speaker::Speaker;
@@ -45,6 +46,7 @@ pub fn moment_text(speaker: &Speaker, verdict: &Verdict, moment: &Moment) -> Str
         Milestone::AlarmCleared(alarm) => format!("the {} alarm was disarmed", alarm_name(*alarm)),
         Milestone::Compaction => "the cluster compacted".into(),
         Milestone::Defrag => format!("{who} defragmented"),
+        Milestone::Consequence(kind, who) => other_sources::mishap_clause(speaker, *kind, who),
         Milestone::Incident(id) => {
             let finding = &verdict.findings[*id];
             format!("{} incident: {}", finding.harm.severity().name(), subject_of(speaker, finding))

@@ -8,6 +8,7 @@ use tsify::Tsify;
 use super::facts::sentence;
 use super::headline::title;
 use super::impact::impact;
+use super::other_sources;
 use super::prose::{capitalised, listed};
 use super::rhythm::when;
 use super::speaker::Speaker;
@@ -19,6 +20,7 @@ use crate::diagnosis::fact::Fact;
 use crate::diagnosis::finding::Finding;
 use crate::diagnosis::harm::Severity;
 use crate::diagnosis::verdict::Verdict;
+use crate::diagnosis::wanted::Wanted;
 use crate::diagnosis::weighing::{Confidence, Weighing};
 
 const CALM_REMEDY: &str = "Nothing, if this was meant. If not, find out who or what asked for it, such as a rollout or a failed liveness probe.";
@@ -49,6 +51,8 @@ pub struct Explanation {
     pub open_question: Option<String>,
     /// What it cost.
     pub impact: Vec<String>,
+    /// The one thing to add next, and the command that collects it.
+    pub next_source: Option<Check>,
     /// The cause's first check, then its alternative's, then the rest.
     pub checks: Vec<Check>,
     /// What to do.
@@ -65,6 +69,12 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
         ""
     };
     let is_calm = finding.is_routine && finding.harm.severity() == Severity::Mild;
+    let own_impact = if verdict.has_logs {
+        impact(&finding.harm, &verdict.caveats)
+    } else {
+        vec!["Metrics do not say which requests suffered.".into()]
+    };
+    let mishaps = other_sources::mishap_clauses(speaker, &finding.consequences);
     Explanation {
         title: title(speaker, finding),
         when: when(speaker.clock, finding),
@@ -77,7 +87,11 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
             .collect(),
         open_question: (weighing.confidence == Confidence::Possible && !finding.is_routine)
             .then(|| open_question(speaker, weighing)),
-        impact: impact(&finding.harm, &verdict.caveats),
+        impact: own_impact
+            .into_iter()
+            .chain((!mishaps.is_empty()).then(|| format!("Meanwhile {}.", listed(mishaps))))
+            .collect(),
+        next_source: finding.wanted.map(Wanted::step),
         checks: checks_for(weighing),
         remedy: if is_calm { CALM_REMEDY.into() } else { format!("{}{schedule}", weighing.cause.definition().remedy) },
     }

@@ -1,10 +1,13 @@
 //! The one place where a fact becomes a sentence. Every match is exhaustive, and reads only the fact.
 
+use super::other_sources;
 use super::prose::{capitalised, code, listed};
 use super::reasons::{breakdown_clause, breakdown_figures, reason_words};
+use super::sentence::{Sentence, say};
 use super::speaker::Speaker;
 use crate::base::time::SECOND;
 use crate::base::units::{bytes, count, counted, duration, number, percent};
+use crate::diagnosis::chance::Odds;
 use crate::diagnosis::fact::{
     Arrivals, Endings, Heavy, Inside, Link, Maintenance, Observation, Occurrences, OwnLog, Peers, RaftLoop, Rate,
     Reach, Released, Stated, Waiters, Waiting, Work,
@@ -15,25 +18,6 @@ use crate::sources::etcd::event::{Alarm, SnapshotJob};
 
 /// Clients that are named for one load.
 const NAMED_CLIENTS: usize = 3;
-
-/// A fact in words.
-pub struct Sentence {
-    /// What was seen, with its figures.
-    pub seen: String,
-    /// What that means. It may be empty.
-    pub meaning: &'static str,
-}
-
-impl Sentence {
-    /// Both parts.
-    pub fn whole(&self) -> String {
-        format!("{} {}", self.seen, self.meaning).trim_end().into()
-    }
-}
-
-fn say(seen: String, meaning: &'static str) -> Sentence {
-    Sentence { seen, meaning }
-}
 
 /// Words one observation.
 pub fn sentence(speaker: &Speaker, observation: &Observation) -> Sentence {
@@ -49,6 +33,9 @@ pub fn sentence(speaker: &Speaker, observation: &Observation) -> Sentence {
         Observation::Release(fact) => release(fact),
         Observation::Reach(fact) => reach(speaker, fact),
         Observation::Waiting(fact) => waiting(speaker, fact),
+        Observation::Clients(fact) => other_sources::senders(speaker, fact),
+        Observation::Host(fact) => other_sources::host_fact(speaker, fact),
+        Observation::Gauges(fact) => other_sources::gauged_fact(speaker, fact),
     }
 }
 
@@ -143,6 +130,48 @@ fn raft_loop(speaker: &Speaker, fact: &RaftLoop) -> Sentence {
             ),
             "That is measured before sending, so the delay was inside it. The line's \"likely from slow disk\" is fixed text that a starved CPU prints too.",
         ),
+        RaftLoop::SyncsAccount { party, counts, clean_others } => {
+            let others = if clean_others > 0 {
+                format!(" Those of {} have next to none.", counted(clean_others, "other member"))
+            } else {
+                String::new()
+            };
+            say(
+                format!(
+                    "The metrics of {} count {}.{others}",
+                    speaker.party(party),
+                    other_sources::sync_counts(counts)
+                ),
+                if counts.odds == Odds::Clear {
+                    "That is enough to account for them. A paused process inflates these counts too."
+                } else {
+                    "That fits, but the stalls are few, or the counts are mostly from other times."
+                },
+            )
+        }
+        RaftLoop::SyncsPileUp { party, writes } => say(
+            format!(
+                "The metrics of {} count {} of 64 to 128 ms, and fewer just below or above that.",
+                speaker.party(party),
+                counted(writes, "disk write")
+            ),
+            "A CPU limit stops a process for up to 100 ms at a time, in a write as anywhere else.",
+        ),
+        RaftLoop::SyncsTooFew { counts, members, is_whole } => {
+            let whose = if members > 1 {
+                format!("The worst of {} members' metrics count", count(members))
+            } else {
+                "The member's metrics count".into()
+            };
+            say(
+                format!("{whose} {}.", other_sources::sync_counts(counts)),
+                if is_whole {
+                    "That is far too few for the disk to have caused them."
+                } else {
+                    "That is too few, but not every histogram that could show it is here."
+                },
+            )
+        }
         RaftLoop::HeartbeatsOnTime { leader, stalls } => say(
             format!(
                 "The leader, {}, logged no late heartbeat in {}.",
@@ -239,7 +268,7 @@ fn heavy(speaker: &Speaker, load: &Heavy, noun: &str) -> String {
         (load.clients.len() > NAMED_CLIENTS).then(|| format!("{} more", count(load.clients.len() - NAMED_CLIENTS))),
     );
     let from = if clients.is_empty() {
-        "The client was not logged.".into()
+        "etcd did not log the client.".into()
     } else {
         format!("Sent from {}.", listed(clients))
     };

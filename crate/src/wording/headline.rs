@@ -2,11 +2,13 @@
 
 use super::impact::why_this_severity;
 use super::operations::{operation_name, routine_work};
+use super::other_sources;
 use super::prose::capitalised;
 use super::reasons::breakdown_clause;
 use super::rhythm::when;
 use super::speaker::Speaker;
 use crate::base::units::duration;
+use crate::diagnosis::advice::Advice;
 use crate::diagnosis::bearing::Weight;
 use crate::diagnosis::causes::Cause;
 use crate::diagnosis::fact::{Observation, Stated};
@@ -22,7 +24,15 @@ use crate::sources::etcd::event::Alarm;
 /// The first line.
 pub fn headline(speaker: &Speaker, verdict: &Verdict) -> String {
     let Some(finding) = verdict.leading() else {
-        return if verdict.is_complete {
+        return if !verdict.has_logs {
+            if verdict.is_complete {
+                "These metrics show no lasting trouble."
+            } else {
+                "Cannot tell: no histogram of the disk could be read, and there is no log."
+            }
+        } else if verdict.is_complete && verdict.advice.iter().any(|it| matches!(it, Advice::SlowApiAlone { .. })) {
+            "The API server was slow, but etcd logged nothing then."
+        } else if verdict.is_complete {
             "Nothing slow was logged."
         } else {
             "Cannot tell: nothing slow is in the lines that were read, but some of the input could not be read."
@@ -53,7 +63,11 @@ pub fn headline(speaker: &Speaker, verdict: &Verdict) -> String {
 /// The second line.
 pub fn grounds(speaker: &Speaker, verdict: &Verdict) -> String {
     let Some(finding) = verdict.leading() else {
-        let no_proof = "That is not proof of health: a frozen or idle member logs nothing.";
+        let no_proof = if verdict.has_logs {
+            "That is not proof of health: a frozen or idle member logs nothing."
+        } else {
+            "That is not proof of health: a starved CPU, a bad link and heavy reads hardly show in them."
+        };
         return routine_work(speaker, &verdict.operations)
             .map_or(no_proof.into(), |routine| format!("{no_proof} {routine}"));
     };
@@ -68,7 +82,15 @@ fn suspects(speaker: &Speaker, finding: &Finding) -> String {
     let role = if finding.culprit_led { " (the leader)" } else { "" };
     let is_link = cause == Cause::Network && or_else.is_none();
     let place = culprit.map(|party| format!(" {} {}{role}", if is_link { "to" } else { "on" }, speaker.party(party)));
-    format!("{}{}{}", cause.definition().phrase, or_else.unwrap_or_default(), place.unwrap_or_default())
+    let client =
+        finding.clients().first().map(|sender| format!(" by {}", other_sources::client_name(speaker, &sender.client)));
+    format!(
+        "{}{}{}{}",
+        cause.definition().phrase,
+        client.unwrap_or_default(),
+        or_else.unwrap_or_default(),
+        place.unwrap_or_default()
+    )
 }
 
 /// The finding's strongest fact, if that is something that a line says outright.
@@ -80,6 +102,9 @@ fn strongest(finding: &Finding) -> Option<&Stated> {
 
 /// What a line states outright is an event, and is told as one.
 fn event(speaker: &Speaker, finding: &Finding) -> Option<String> {
+    if let Some(gauged) = finding.gauged() {
+        return Some(other_sources::gauged_clause(speaker, gauged));
+    }
     let stated = strongest(finding)?;
     let role = if finding.culprit_led { " (the leader)" } else { "" };
     let who = finding.weighing.culprit.map_or("a member".into(), |party| speaker.party(party) + role);

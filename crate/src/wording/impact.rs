@@ -25,6 +25,7 @@ pub fn why_this_severity(harm: &Harm, patience: Patience) -> String {
         (Injury::Refused, "those clients can do nothing".into()),
         (Injury::Failures, format!("{} failed", counted(harm.failed, "request"))),
         (Injury::Election, "a member lost its leader".into()),
+        (Injury::LostLease, "a controller lost its lease".into()),
         (Injury::LongWait, format!("one wait lasted {longest}, against {limit}")),
         (
             Injury::Busy,

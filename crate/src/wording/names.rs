@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use super::stand_ins::{Masked, StandIns};
 use crate::base::printable::printable;
+use crate::sources::controllers::mishap::CONTROL_PLANE;
 use crate::sources::etcd::quantity::is_quantity;
 use crate::sources::etcd::settings::WITHHELD;
 use crate::sources::etcd::{keys, public_types};
@@ -58,6 +59,21 @@ impl Names {
     /// A user's name.
     pub fn user(&self, name: &str) -> String {
         self.name("user", name)
+    }
+
+    /// A user agent.
+    pub fn agent(&self, agent: &str) -> String {
+        self.name("agent", agent)
+    }
+
+    /// A controller or its lease. Those of the control plane are the same everywhere.
+    pub fn program(&self, name: &str) -> String {
+        if CONTROL_PLANE.contains(&name) { name.into() } else { self.name("controller", name) }
+    }
+
+    /// A resource as a URL names it, without its group.
+    pub fn api_resource(&self, name: &str) -> String {
+        if public_types::has_type(public_types::NO_GROUP, name) { name.into() } else { self.name("type", name) }
     }
 
     /// A Kubernetes namespace.

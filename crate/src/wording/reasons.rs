@@ -102,6 +102,13 @@ pub fn reason_words(reason: Reason) -> ReasonWords {
             ("a snapshot cannot be sent", "A member that is far behind can catch up in no other way.")
         }
         Reason::DefragUnfinished => ("a defragmentation never ended", "It holds the locks that every request needs."),
+        Reason::KilledForMemory => {
+            ("the kernel found no more memory for it", "That is its container's limit, or the whole host's.")
+        }
+        Reason::KilledForProbes => (
+            "it failed its liveness probes",
+            "The kubelet did that. A probe fails when the member is stalled and, in older set-ups, when it has no leader.",
+        ),
         Reason::OutOfMemory => ("it ran out of memory", ""),
         Reason::TransactionClosed => {
             ("bbolt's check \"tx closed\" failed", "That is a fault in etcd. Try the latest release of its series.")
@@ -119,6 +126,9 @@ pub fn breakdown_clause(speaker: &Speaker, breakdown: &Breakdown) -> String {
     let (why, who) = (reason_words(breakdown.reason).clause, breakdown.party.map(|party| speaker.party(party)));
     let what = match (breakdown.site, who) {
         (Site::Start, Some(who)) => format!("{who} cannot start"),
+        (Site::Crash, Some(who)) if matches!(breakdown.reason, Reason::KilledForMemory | Reason::KilledForProbes) => {
+            format!("{who} was killed")
+        }
         (Site::Crash, Some(who)) => format!("{who} crashed"),
         (Site::Running, Some(who)) => format!("{who} is in trouble"),
         (Site::Clients, Some(who)) => format!("clients refuse {who}"),

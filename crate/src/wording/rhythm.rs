@@ -1,7 +1,7 @@
 //! When a finding's incidents come, in words.
 
 use crate::base::clock::{Clock, civil};
-use crate::base::time::{DAY, HOUR};
+use crate::base::time::{DAY, HOUR, Instant};
 use crate::base::units::{counted, duration};
 use crate::diagnosis::finding::{Finding, Rhythm};
 use crate::diagnosis::period::Period;
@@ -34,6 +34,8 @@ fn schedule(clock: Clock, Period { length, beat }: Period) -> String {
 pub fn when(clock: Clock, finding: &Finding) -> String {
     let start = format!("{} {}", clock.seconds(finding.span.start), clock.zone());
     match (finding.incidents.len(), pattern_text(clock, &finding.rhythm)) {
+        _ if finding.gauged().is_some() && finding.span.start == Instant::EPOCH => "The metrics have no date.".into(),
+        _ if finding.gauged().is_some() => format!("Over the {} from {start}.", duration(finding.span.length())),
         (1, _) => format!("One incident, at {start}."),
         (times, None) => {
             format!("{} in {}, from {start}.", counted(times, "incident"), duration(finding.span.length()))

@@ -17,6 +17,7 @@ use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
 use etcdscope::store::text::NoDisk;
+use etcdscope::tables::api_server::without_cluster;
 use etcdscope::views::question::ViewOptions;
 use etcdscope::wording::prose::plain;
 use etcdscope::wording::stand_ins::StandIn;
@@ -75,7 +76,13 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
     let today = SystemTime::now()
         .duration_since(UNIX_EPOCH)
         .map_or(Instant::EPOCH, |since| Instant::from_micros(since.as_micros() as i64));
-    let analysed = investigation.analyse(today);
+    let analysed = investigation.analyse(today).and_then(|()| {
+        if investigation.model.is_usable() {
+            Ok(())
+        } else {
+            Err(without_cluster(investigation.store(), &investigation.model))
+        }
+    });
     if let Some(complaint) = narrowing.member.as_deref().and_then(|name| unknown_member(&investigation, name)) {
         complain(&complaint);
         return Exit::Trouble;
@@ -93,9 +100,13 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
         show_key(&report.key);
     }
     let worst = investigation.diagnosis.verdicts.iter().map(Verdict::severity).max().unwrap_or_default();
-    let is_incomplete = investigation.model.unread.is_any();
+    // API requests, or a table of sizes, cannot show that etcd was well.
+    let verdicts = &investigation.diagnosis.verdicts;
+    let is_incomplete = investigation.model.unread.is_any()
+        || verdicts.count() == 0
+        || verdicts.iter().any(|it| !it.has_logs && !it.is_complete);
     if is_incomplete && analysed.is_ok() && !has_failed && (format == Format::Csv || fail_on.is_some()) {
-        complain("some of the input could not be read; --format text says which");
+        complain("some of the input could not be read, or etcd's log is missing; --format text says which");
     }
     match (analysed, fail_on) {
         (_, Some(threshold)) if worst >= threshold.into() => Exit::Unwell,

@@ -25,7 +25,7 @@ Exit codes:
   0  the report was written
   1  a cluster's severity reached --fail-on
   2  wrong usage, an unknown --member, or a file could not be opened or the report written
-  3  the input holds no etcd record
+  3  nothing usable was found: no log or metrics of etcd's, and no API request
   4  with --fail-on: the severity is lower, but some input could not be read
   5  memory ran out";
 
@@ -90,7 +90,7 @@ pub struct Narrowing {
     /// A whole key
     #[arg(long)]
     key: Option<String>,
-    /// A client's address, with its port
+    /// A client's address with its port or, given the API server's logs, its user
     #[arg(long)]
     client: Option<String>,
     /// Requests that took at least this many milliseconds

@@ -28,6 +28,7 @@ fn bearing(observation: &Observation) -> Bearing {
             Maintenance::Compaction { .. } => For(Strong),
             Maintenance::Snapshot { .. } | Maintenance::NoDefrag => Silent,
         },
+
         Observation::Stated(_)
         | Observation::RaftLoop(_)
         | Observation::Peers(_)
@@ -37,6 +38,9 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Clients(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

@@ -36,6 +36,7 @@ fn bearing(observation: &Observation) -> Bearing {
             | Stated::Handover
             | Stated::StrangeError(_) => Silent,
         },
+
         Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
@@ -45,6 +46,9 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Clients(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

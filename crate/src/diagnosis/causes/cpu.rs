@@ -3,8 +3,12 @@
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::chance::Odds;
 use crate::diagnosis::checks::{CPU_PRESSURE, THROTTLING, WAL_SYNC};
-use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Work};
+use crate::diagnosis::fact::{
+    Arrivals, Gauged, GaugedTrouble, Host, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach,
+    Released, Work,
+};
 use crate::sources::etcd::event::SnapshotJob;
+use crate::sources::host::host_event::HostTrouble;
 
 use Bearing::{Against, Excludes, For, Silent};
 use Weight::{Fair, Slight, Strong};
@@ -32,6 +36,10 @@ fn bearing(observation: &Observation) -> Bearing {
             // A pause during a sync is timed as part of it.
             RaftLoop::SlowSyncs { .. } => Silent,
             RaftLoop::HeartbeatsOnTime { .. } => Against(Fair),
+            // Histograms time the wall clock, so a pause inflates them too, but only when it catches a write.
+            RaftLoop::SyncsAccount { counts, .. } => For(Weight::lightly_by(counts.odds)),
+            RaftLoop::SyncsPileUp { .. } => For(Fair),
+            RaftLoop::SyncsTooFew { .. } => Silent,
         },
         Observation::Peers(fact) => match fact {
             Peers::SilentLeader { is_conclusive: true, .. } | Peers::Unreachable { own_log: OwnLog::Silent, .. } => {
@@ -75,6 +83,16 @@ fn bearing(observation: &Observation) -> Bearing {
             Reach::SingleMember(_) | Reach::NoPeerSeen | Reach::Unwitnessed { .. } => Silent,
         },
         Observation::Waiting(_) => For(Slight),
-        Observation::Stated(_) => Silent,
+        Observation::Host(fact) => match fact {
+            Host::Kernel { trouble: HostTrouble::Lockup | HostTrouble::Suspend, is_exact, .. } => {
+                For(if *is_exact { Strong } else { Fair })
+            }
+            Host::Kernel { .. } | Host::FailedSyncTest(_) => Silent,
+        },
+        Observation::Gauges(Gauged { trouble, .. }) => match trouble {
+            GaugedTrouble::SlowDisk { .. } => For(Slight),
+            GaugedTrouble::LeaderChanges(_) | GaugedTrouble::NoLeader | GaugedTrouble::AtQuota => Silent,
+        },
+        Observation::Stated(_) | Observation::Clients(_) => Silent,
     }
 }

@@ -3,11 +3,15 @@
 use crate::diagnosis::bearing::{Bearing, Definition, Weight};
 use crate::diagnosis::chance::Odds;
 use crate::diagnosis::checks::{BACKEND_COMMIT, FIO, WAL_SYNC};
-use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach, Released, Stated, Work};
+use crate::diagnosis::fact::{
+    Arrivals, Gauged, GaugedTrouble, Host, Inside, Link, Maintenance, Observation, Peers, RaftLoop, Rate, Reach,
+    Released, Stated, SyncCounts, Work,
+};
 use crate::sources::etcd::event::SnapshotJob;
 use crate::sources::etcd::reason::ReasonKind;
+use crate::sources::host::host_event::HostTrouble;
 
-use Bearing::{Against, For, Silent, States};
+use Bearing::{Against, Excludes, For, Silent, States};
 use Weight::{Fair, Slight, Strong};
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -37,6 +41,11 @@ fn bearing(observation: &Observation) -> Bearing {
             RaftLoop::SlowSyncs { .. } => For(Slight),
             RaftLoop::LateHeartbeats(_) => For(Fair),
             RaftLoop::HeartbeatsOnTime { .. } => Against(Fair),
+            RaftLoop::SyncsAccount { counts, .. } => For(Weight::by(counts.odds)),
+            RaftLoop::SyncsTooFew { is_whole: true, counts: SyncCounts { odds: Odds::Clear, .. }, .. } => Excludes,
+            RaftLoop::SyncsTooFew { is_whole: true, .. } => Against(Fair),
+            RaftLoop::SyncsTooFew { .. } => Against(Slight),
+            RaftLoop::SyncsPileUp { .. } => Silent,
         },
         Observation::Peers(fact) => match fact {
             // A member that waits for its disk goes on logging, and does not campaign.
@@ -87,5 +96,17 @@ fn bearing(observation: &Observation) -> Bearing {
             }
         },
         Observation::Waiting(_) => For(Slight),
+        Observation::Host(fact) => match fact {
+            Host::Kernel { trouble: HostTrouble::HungTask | HostTrouble::DeviceError, is_exact, .. } => {
+                For(if *is_exact { Strong } else { Fair })
+            }
+            Host::Kernel { .. } => Against(Fair),
+            Host::FailedSyncTest(_) => For(Fair),
+        },
+        Observation::Gauges(Gauged { trouble, .. }) => match trouble {
+            GaugedTrouble::SlowDisk { .. } => For(Strong),
+            GaugedTrouble::LeaderChanges(_) | GaugedTrouble::NoLeader | GaugedTrouble::AtQuota => Silent,
+        },
+        Observation::Clients(_) => Silent,
     }
 }

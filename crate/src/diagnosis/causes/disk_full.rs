@@ -29,6 +29,7 @@ fn bearing(observation: &Observation) -> Bearing {
             | Stated::Handover
             | Stated::StrangeError(_) => Silent,
         },
+
         Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
@@ -38,6 +39,9 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Clients(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

@@ -4,7 +4,7 @@ use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::fact::{Observation, Work};
 
 use Bearing::{Excludes, For, Silent};
-use Weight::Strong;
+use Weight::{Slight, Strong};
 
 pub(super) const DEFINITION: Definition = Definition {
     label: "expensive read",
@@ -24,6 +24,13 @@ fn bearing(observation: &Observation) -> Bearing {
             Work::NoExpensiveRead => Excludes,
             Work::MassDeletes(_) | Work::LargeWrites(_) | Work::NoLargeWrite => Silent,
         },
+        Observation::Clients(senders) => {
+            if senders.is_reading {
+                For(Slight)
+            } else {
+                Silent
+            }
+        }
         Observation::Stated(_)
         | Observation::RaftLoop(_)
         | Observation::Peers(_)
@@ -33,6 +40,8 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

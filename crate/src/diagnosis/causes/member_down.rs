@@ -1,8 +1,8 @@
 //! A member that was not running.
 
 use crate::base::time::SECOND;
-use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
-use crate::diagnosis::checks::STATUS;
+use crate::diagnosis::bearing::{Bearing, Definition, Weight};
+use crate::diagnosis::checks::{KERNEL_KILLS, STATUS};
 use crate::diagnosis::fact::{Observation, OwnLog, Peers, Stated, Waiting};
 use crate::model::breakdowns::Site;
 use crate::model::outages::Departure;
@@ -15,13 +15,7 @@ pub(super) const DEFINITION: Definition = Definition {
     label: "member down",
     phrase: "a stopped member",
     bearing,
-    checks: &[
-        STATUS,
-        Check {
-            command: "sudo journalctl _TRANSPORT=kernel --grep='Out of memory|oom-kill' --no-pager",
-            limit: "On that member's host, there should be no kill of etcd, in this boot or an earlier one.",
-        },
-    ],
+    checks: &[STATUS, KERNEL_KILLS],
     remedy: "If nobody stopped it, look for an out-of-memory kill, a failed liveness probe or a reboot. Bring it back, or remove it from the cluster, before another member fails.",
 };
 
@@ -59,6 +53,7 @@ fn bearing(observation: &Observation) -> Bearing {
             | Peers::SilentLeader { .. }
             | Peers::Congestion { .. } => Silent,
         },
+
         Observation::RaftLoop(_)
         | Observation::Work(_)
         | Observation::Rate(_)
@@ -66,6 +61,9 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Inside(_)
         | Observation::Arrivals(_)
         | Observation::Release(_)
-        | Observation::Reach(_) => Silent,
+        | Observation::Reach(_)
+        | Observation::Clients(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

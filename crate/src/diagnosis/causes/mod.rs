@@ -54,4 +54,5 @@ causes! {
     Membership in membership,
     StartFailed in start_failed,
     FileDescriptors in file_descriptors,
+    Memory in memory,
 }

@@ -2,7 +2,9 @@
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::checks::ROUND_TRIP;
-use crate::diagnosis::fact::{Arrivals, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work};
+use crate::diagnosis::fact::{
+    Arrivals, Host, Inside, Link, Maintenance, Observation, OwnLog, Peers, RaftLoop, Reach, Released, Stated, Work,
+};
 use crate::model::outages::Departure;
 use crate::sources::etcd::event::SnapshotJob;
 
@@ -44,6 +46,10 @@ fn bearing(observation: &Observation) -> Bearing {
             RaftLoop::LateHeartbeats(_) => Against(Strong),
             RaftLoop::SlowSyncs { .. } => Silent,
             RaftLoop::HeartbeatsOnTime { .. } => For(Fair),
+            RaftLoop::SyncsAccount { counts, .. } => Against(Weight::by(counts.odds)),
+            RaftLoop::SyncsPileUp { .. } => Against(Fair),
+            RaftLoop::SyncsTooFew { is_whole: true, .. } => For(Slight),
+            RaftLoop::SyncsTooFew { .. } => Silent,
         },
         Observation::Peers(fact) => match fact {
             Peers::FutileCampaigns { .. }
@@ -85,5 +91,10 @@ fn bearing(observation: &Observation) -> Bearing {
             Reach::NoPeerSeen => Silent,
         },
         Observation::Waiting(_) => For(Slight),
+        Observation::Host(fact) => match fact {
+            Host::Kernel { .. } => Against(Fair),
+            Host::FailedSyncTest(_) => Silent,
+        },
+        Observation::Clients(_) | Observation::Gauges(_) => Silent,
     }
 }

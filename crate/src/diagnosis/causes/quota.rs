@@ -2,7 +2,7 @@
 
 use crate::diagnosis::bearing::{Bearing, Check, Definition};
 use crate::diagnosis::checks::ALARMS;
-use crate::diagnosis::fact::{Observation, Stated};
+use crate::diagnosis::fact::{Gauged, GaugedTrouble, Observation, Stated};
 use crate::sources::etcd::event::Alarm;
 
 use Bearing::{Silent, States};
@@ -33,6 +33,10 @@ fn bearing(observation: &Observation) -> Bearing {
             | Stated::Handover
             | Stated::StrangeError(_) => Silent,
         },
+        Observation::Gauges(Gauged { trouble, .. }) => match trouble {
+            GaugedTrouble::AtQuota => States,
+            GaugedTrouble::SlowDisk { .. } | GaugedTrouble::LeaderChanges(_) | GaugedTrouble::NoLeader => Silent,
+        },
         Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
@@ -42,6 +46,8 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Clients(_)
+        | Observation::Host(_) => Silent,
     }
 }

@@ -34,6 +34,7 @@ fn bearing(observation: &Observation) -> Bearing {
             Maintenance::Snapshot { .. } => For(Strong),
             Maintenance::Compaction { .. } | Maintenance::NoDefrag => Silent,
         },
+
         Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
@@ -42,6 +43,9 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Clients(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::diagnosis::bearing::{Bearing, Definition, Weight};
 use crate::diagnosis::checks::{BACKEND_COMMIT, ROUND_TRIP, THROTTLING, WAL_SYNC};
-use crate::diagnosis::fact::{Observation, Stated};
+use crate::diagnosis::fact::{Gauged, GaugedTrouble, Observation, Stated};
 
 use Bearing::{For, Silent};
 use Weight::{Fair, Slight};
@@ -26,6 +26,10 @@ fn bearing(observation: &Observation) -> Bearing {
             | Stated::Broken(_) => Silent,
         },
         Observation::Waiting(_) => For(Slight),
+        Observation::Gauges(Gauged { trouble, .. }) => match trouble {
+            GaugedTrouble::LeaderChanges(_) | GaugedTrouble::NoLeader => For(Fair),
+            GaugedTrouble::SlowDisk { .. } | GaugedTrouble::AtQuota => Silent,
+        },
         Observation::RaftLoop(_)
         | Observation::Peers(_)
         | Observation::Work(_)
@@ -34,6 +38,8 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Inside(_)
         | Observation::Arrivals(_)
         | Observation::Release(_)
-        | Observation::Reach(_) => Silent,
+        | Observation::Reach(_)
+        | Observation::Clients(_)
+        | Observation::Host(_) => Silent,
     }
 }

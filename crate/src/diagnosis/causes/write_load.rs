@@ -4,7 +4,7 @@ use crate::diagnosis::bearing::{Bearing, Check, Definition, Weight};
 use crate::diagnosis::fact::{Observation, Work};
 
 use Bearing::{Against, For, Silent};
-use Weight::{Slight, Strong};
+use Weight::{Fair, Slight, Strong};
 
 pub(super) const DEFINITION: Definition = Definition {
     label: "write load",
@@ -32,6 +32,13 @@ fn bearing(observation: &Observation) -> Bearing {
             Work::ExpensiveReads { .. } | Work::NoExpensiveRead => Silent,
         },
         Observation::Rate(_) => For(Strong),
+        Observation::Clients(senders) => {
+            if senders.is_reading {
+                Silent
+            } else {
+                For(Fair)
+            }
+        }
         Observation::Stated(_)
         | Observation::RaftLoop(_)
         | Observation::Peers(_)
@@ -40,6 +47,8 @@ fn bearing(observation: &Observation) -> Bearing {
         | Observation::Arrivals(_)
         | Observation::Release(_)
         | Observation::Reach(_)
-        | Observation::Waiting(_) => Silent,
+        | Observation::Waiting(_)
+        | Observation::Host(_)
+        | Observation::Gauges(_) => Silent,
     }
 }

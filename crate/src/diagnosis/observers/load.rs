@@ -73,7 +73,7 @@ fn heaviest<'a>(scene: &'a Scene, ids: &[RequestId]) -> Option<(Heavy, &'a Reque
     let largest = *requests.iter().max_by_key(|request| (request.bytes, request.keys, request.duration))?;
     let (mut by_client, mut by_member) = (BTreeMap::<&str, u32>::new(), BTreeMap::<MemberId, u32>::new());
     for request in &requests {
-        *by_client.entry(&scene.setting.store.strings[request.client]).or_default() += 1;
+        *by_client.entry(&scene.setting.store.strings[request.address(scene.setting.store)]).or_default() += 1;
         *by_member.entry(request.member).or_default() += 1;
     }
     let mut clients: Vec<_> = by_client.into_iter().filter(|(client, _)| !client.is_empty()).collect();

@@ -1,5 +1,8 @@
 //! Observers turn a pattern into facts. None of them names a cause.
 
+pub mod clients;
+pub mod histograms;
+pub mod host;
 pub mod load;
 pub mod maintenance;
 pub mod overlap;

@@ -46,6 +46,8 @@ pub struct Setting<'a> {
 pub struct Scene<'a> {
     /// What surrounds it.
     pub setting: Setting<'a>,
+    /// Its episodes, in any order.
+    pub episodes: &'a [EpisodeIndex],
     /// Its sums.
     pub measures: &'a Measures,
     /// From its first episode to its last.

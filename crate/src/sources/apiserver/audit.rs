@@ -33,6 +33,7 @@ impl<'a> Entry<'a> {
             _ if is_stream(subresource) || is_followed => return None,
             "list" if holds(query, "resourceVersion=0") => Access::CachedList,
             "list" => Access::List,
+            "get" if subresource == "log" => Access::Log,
             "get" | "head" => Access::Get,
             _ => Access::Write,
         };

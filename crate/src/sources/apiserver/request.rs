@@ -18,6 +18,8 @@ pub enum Access {
     List,
     /// It read a collection with `resourceVersion=0`, which the cache answers.
     CachedList,
+    /// It read a container's log, from the kubelet.
+    Log,
     /// It created, changed or deleted.
     Write,
 }

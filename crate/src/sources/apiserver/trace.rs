@@ -9,6 +9,7 @@
 use std::borrow::Cow;
 
 use super::request::{Access, ApiRequest, Client, Target, Witness, digest, is_stream, parse_path};
+use crate::base::time::MINUTE;
 use crate::syntax::timestamp::Stamp;
 use crate::syntax::{duration, timestamp};
 
@@ -61,10 +62,11 @@ pub fn read(message: &str) -> Option<(Stamp, ApiRequest<Cow<'_, str>>)> {
     let (start, (duration, _)) = (start_time(started)?, duration::leading(total).filter(|(it, _)| it.is_positive())?);
 
     let (Target { resource, namespace, name }, subresource) = parse_path(field(fields, "url")?);
-    // A trace does not say whether a log was followed.
-    if is_stream(subresource) || subresource == "log" {
+    // A trace does not say whether a log was followed, but nothing else may last this long.
+    if is_stream(subresource) || (subresource == "log" && duration > MINUTE) {
         return None;
     }
+    let access = if subresource == "log" { Access::Log } else { access };
     let text = |name| field(fields, name).unwrap_or_default().into();
     let (id, witness) = match field(fields, "audit-id").filter(|id| !id.is_empty()) {
         Some(id) => (digest(id), Witness::Trace),

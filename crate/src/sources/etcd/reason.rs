@@ -81,6 +81,10 @@ pub enum Reason {
     SnapshotNotSent,
     /// A defragmentation never ended. No line says so: the model works it out.
     DefragUnfinished,
+    /// The kernel killed it for lack of memory. Only the host says so.
+    KilledForMemory,
+    /// The kubelet killed it after failed liveness probes. Only the host says so.
+    KilledForProbes,
     /// Go's runtime could get no more memory.
     OutOfMemory,
     /// bbolt's check that a transaction is still open.
@@ -114,6 +118,8 @@ pub enum ReasonKind {
     Snapshot,
     /// A defragmentation.
     Defrag,
+    /// No more memory.
+    Memory,
     /// A fault of the program, or a reason that is not known.
     Other,
 }
@@ -252,7 +258,8 @@ impl Reason {
             RaftLogLost | WalDamaged | DatabaseMissing | DatabaseDamaged | DataDirectoryGone => ReasonKind::Damage,
             SnapshotNotSent => ReasonKind::Snapshot,
             DefragUnfinished => ReasonKind::Defrag,
-            OutOfMemory | TransactionClosed | ProgramFault | NotKnown => ReasonKind::Other,
+            KilledForMemory | OutOfMemory => ReasonKind::Memory,
+            KilledForProbes | TransactionClosed | ProgramFault | NotKnown => ReasonKind::Other,
         }
     }
 

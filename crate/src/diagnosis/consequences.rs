@@ -1,0 +1,48 @@
+//! What others suffered during a cluster's incidents. It adds to a finding's harm, and is no evidence of its cause.
+
+use std::cmp::Reverse;
+
+use super::causes::Cause;
+use super::finding::{Consequence, Finding, Incident};
+use crate::base::span::Span;
+use crate::base::time::{Duration, SECOND};
+use crate::model::mishaps::Suffered;
+
+/// A lease is lost, a probe given up and a container restarted within this time of the trouble's end.
+const LONGEST_LAG: Duration = Duration::seconds(15);
+
+/// The time in which an incident can show in other programs. A short stall has a short reach.
+fn reach(incident: &Incident) -> Span {
+    Span::new(incident.span.start - SECOND, incident.span.end + (3 * incident.span.length()).min(LONGEST_LAG) + SECOND)
+}
+
+/// Gives each mishap to the longest incident that it falls in. One that falls in none is not etcd's doing.
+pub fn attribute(mishaps: &[Suffered], findings: &mut [Finding]) {
+    for &Suffered { span, kind, ref who, record } in mishaps {
+        let slowing = findings
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.weighing.cause != Cause::ClockDrift && it.gauged().is_none());
+        let touched = slowing.flat_map(|(position, finding)| {
+            let begun =
+                &finding.incidents[..finding.incidents.partition_point(|it| it.span.start - SECOND <= span.end)];
+            let near =
+                begun.iter().enumerate().rev().take_while(|(_, it)| it.span.end + LONGEST_LAG + SECOND >= span.start);
+            // Of an event that repeats, only the first time and the last are known.
+            near.filter(|(_, it)| reach(it).contains(span.start) || reach(it).contains(span.end))
+                .map(move |(at, it)| (it.harm.lost_time(), Reverse(position), at))
+        });
+        let Some((_, Reverse(position), incident)) = touched.max() else { continue };
+        let finding = &mut findings[position];
+        finding.incidents[incident].harm.note_mishap(kind);
+        finding.harm.note_mishap(kind);
+        let mut of_incident = finding.consequences.iter_mut().rev().take_while(|it| it.incident == incident);
+        match of_incident.find(|it| it.kind == kind && it.who == *who) {
+            Some(earlier) => earlier.count += 1,
+            None => {
+                let time = if reach(&finding.incidents[incident]).contains(span.start) { span.start } else { span.end };
+                finding.consequences.push(Consequence { time, kind, who: who.clone(), record, count: 1, incident });
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The trouble that a member's metrics show by themselves. A percentile hides stalls, so slow writes are counted.
+
+use super::fact::GaugedTrouble;
+use crate::base::ids::RecordId;
+use crate::base::span::Span;
+use crate::base::time::DAY;
+use crate::base::units::share;
+use crate::model::dumps::Dump;
+use crate::model::histogram::{Histogram, SECOND_BUCKET};
+use crate::model::member_metrics::MemberMetrics;
+
+/// A sound disk has a few slow writes in a million. This share is one in every few minutes under Kubernetes.
+const SLOW_SHARE: f64 = 0.001;
+/// A start leaves a slow write or two.
+const SLOW_WRITES: u64 = 10;
+/// One write of over a second can be a live migration. So many are a habit.
+pub const LONG_WRITES: u64 = 3;
+/// A rolling restart changes the leader up to three times. It takes this many, and one a day, to be more than that.
+const LEADER_CHANGES: u32 = 6;
+
+/// Whether slow writes are common.
+fn is_slow(writes: &Histogram) -> bool {
+    (writes.slow() >= SLOW_WRITES && share(writes.slow(), writes.count) >= SLOW_SHARE)
+        || writes.above[SECOND_BUCKET] >= LONG_WRITES.max(writes.count / 100_000)
+}
+
+/// The syncs and the commits of all the time that the dumps cover, if either is often slow.
+pub fn slow_disk(metrics: &MemberMetrics) -> Option<(Histogram, Histogram, RecordId)> {
+    let window = metrics.window_around(Span::ALWAYS)?;
+    let [syncs, commits] = [window.syncs, window.commits].map(Option::unwrap_or_default);
+    (is_slow(&syncs) || is_slow(&commits)).then_some((syncs, commits, window.record))
+}
+
+/// Each trouble, with a line of the dump that shows it.
+pub fn troubles(metrics: &MemberMetrics) -> Vec<(GaugedTrouble, RecordId)> {
+    let changes = metrics.latest(|dump| dump.leaders).and_then(|(dump, leaders)| {
+        let (changes, days) = (leaders.saturating_sub(1), dump.span().map_or(0.0, |span| span.length().share_of(DAY)));
+        (changes >= LEADER_CHANGES && f64::from(changes) >= days).then_some((changes, dump.record))
+    });
+    let unsteady = match slow_disk(metrics) {
+        Some((syncs, commits, record)) => {
+            Some((GaugedTrouble::SlowDisk { syncs, commits, leader_changes: changes.map(|it| it.0) }, record))
+        }
+        None => changes.map(|(changes, record)| (GaugedTrouble::LeaderChanges(changes), record)),
+    };
+    let latest = &metrics.dumps[metrics.dumps.len() - 1];
+    let is_full = |dump: &&Dump| {
+        dump.is_out_of_space
+            || (std::ptr::eq(*dump, latest)
+                && dump.sizes.total.zip(dump.sizes.quota).is_some_and(|(size, quota)| size >= quota))
+    };
+    let at_quota = metrics.dumps.iter().find(is_full).map(|dump| (GaugedTrouble::AtQuota, dump.record));
+    [unsteady, at_quota, latest.lacks_leader.then_some((GaugedTrouble::NoLeader, latest.record))]
+        .into_iter()
+        .flatten()
+        .collect()
+}

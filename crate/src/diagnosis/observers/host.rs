@@ -1,0 +1,46 @@
+//! What the kernel logged during an episode, what fio measured, and what metrics show by themselves.
+
+use super::sighting::{Scene, Sighting};
+use crate::base::ids::{MemberId, Party};
+use crate::diagnosis::episode::Episode;
+use crate::diagnosis::fact::{Fact, Host, Observation};
+use crate::model::host_events::{Befallen, DMESG_ERROR, SyncTest};
+use crate::sources::host::host_event::HostTrouble;
+use crate::store::tables::Store;
+
+/// The kernel's lines that are looked at for one episode.
+const MOST_EVENTS: usize = 200;
+
+/// The kernel's trouble on the host of a member that suffered, or of the leader.
+pub fn kernel(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let (cluster, events) = (episode.cluster, &episode.cluster.beside.host_events);
+    let is_involved = |member: MemberId| {
+        episode.symptoms.iter().any(|it| it.member == member)
+            || cluster.leader_at(episode.span.start) == Some(Party::Member(member))
+    };
+    let not_over = &events
+        [events.partition_point(|event| event.span.is_none_or(|span| span.end < episode.span.start - DMESG_ERROR))..];
+    not_over.iter().take(MOST_EVENTS).find_map(|&Befallen { trouble, member, span, error, record }| {
+        let is_kill = matches!(trouble, HostTrouble::OutOfMemory | HostTrouble::LivenessKill);
+        let member = member.filter(|&member| {
+            !is_kill && span.is_some_and(|span| span.widened(error).touches(episode.span)) && is_involved(member)
+        })?;
+        Some(Sighting::new(
+            episode.span.length(),
+            Observation::Host(Host::Kernel { member, trouble, is_exact: error < DMESG_ERROR }),
+            record,
+        ))
+    })
+}
+
+/// A test of the disk that failed.
+pub fn sync_test(scene: &Scene) -> Vec<Fact> {
+    let failed = scene.setting.cluster.beside.sync_test.filter(SyncTest::has_failed);
+    failed.map(|test| Observation::Host(Host::FailedSyncTest(test.p99)).shown_by(test.record)).into_iter().collect()
+}
+
+/// The trouble that an episode of metrics is about.
+pub fn gauged(_: &Store, episode: &Episode) -> Option<Sighting> {
+    let (gauged, record) = episode.gauged()?;
+    Some(Sighting::new(episode.span.length(), Observation::Gauges(gauged), record))
+}

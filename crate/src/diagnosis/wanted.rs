@@ -1,0 +1,85 @@
+//! The one source to add next, where a finding is not settled, and the command that collects it.
+
+use super::bearing::Check;
+use super::causes::Cause;
+use super::evidence::BlindSpot;
+use super::weighing::{Confidence, Weighing};
+use crate::base::ids::Party;
+use crate::model::cluster::Cluster;
+use crate::model::dumps::Dump;
+use crate::sources::clue::SourceKind;
+use crate::sources::etcd::keys;
+use crate::store::tables::Store;
+
+/// A source that is not here.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    /// etcd's log, of the members that have none here.
+    Logs,
+    /// Each member's `/metrics`.
+    Metrics,
+    /// The API server's audit log.
+    AuditLog,
+    /// The kernel's log.
+    KernelLog,
+}
+
+impl Wanted {
+    /// What to add and why, and how to get it.
+    pub fn step(self) -> Check {
+        let (limit, command) = match self {
+            Self::Logs => (
+                "Add etcd's log from every member, for the same period.",
+                "kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 > etcd.log",
+            ),
+            Self::Metrics => (
+                "Add each member's metrics, before it restarts: they count its slow syncs. Run this on each host. Without kubeadm or RKE2, use the client port and its certificates.",
+                "curl -s http://127.0.0.1:2381/metrics > \"etcd-metrics-$(hostname).txt\"",
+            ),
+            Self::AuditLog => (
+                "Add the API server's audit log: it names the client. Run this on each control-plane host. If auditing is off, add the API server's own log.",
+                r#"sudo sh -c 'cat "$(pgrep -a kube-apiserver | grep -o -m 1 "audit-log-path=[^ ]*" | cut -d= -f2)"' > "audit-$(hostname).log""#,
+            ),
+            Self::KernelLog => (
+                "Add the kernel's log from that member's host: it shows kills, hung tasks and lock-ups.",
+                "sudo journalctl _TRANSPORT=kernel -o short-iso-precise --no-pager > \"kernel-$(hostname).log\"",
+            ),
+        };
+        Check { command, limit }
+    }
+}
+
+/// `None` if the finding is settled, or all that could settle it is here.
+pub fn next(store: &Store, cluster: &Cluster, weighing: &Weighing) -> Option<Wanted> {
+    let lacks = |kind| !cluster.beside.kinds.contains(&kind);
+    let is_unsettled = weighing.confidence == Confidence::Possible;
+    let is_kubernetes = || {
+        weighing.why.iter().any(|fact| {
+            store.records[fact.record].kind.has_call()
+                && keys::subject(&store.strings[store.call(fact.record).key]).stored.is_some()
+        })
+    };
+    let has_histograms = |member| {
+        cluster.beside.metrics_of(Party::Member(member)).is_some_and(|it| it.dumps.iter().any(Dump::has_histogram))
+    };
+    match weighing.cause {
+        _ if !cluster.has_logs() => Some(Wanted::Logs),
+        Cause::ExpensiveRead | Cause::WriteLoad
+            if weighing.senders().is_none() && lacks(SourceKind::Audit) && is_kubernetes() =>
+        {
+            Some(Wanted::AuditLog)
+        }
+        _ if is_unsettled && weighing.blind_spot.as_ref().is_some_and(BlindSpot::lacks_known_log) => Some(Wanted::Logs),
+        Cause::Disk | Cause::Cpu | Cause::Network | Cause::Unknown if is_unsettled => {
+            if cluster.members.ids().all(has_histograms) {
+                lacks(SourceKind::Kernel).then_some(Wanted::KernelLog)
+            } else {
+                Some(Wanted::Metrics)
+            }
+        }
+        Cause::MemberDown if weighing.confidence != Confidence::Certain => {
+            lacks(SourceKind::Kernel).then_some(Wanted::KernelLog)
+        }
+        _ => None,
+    }
+}

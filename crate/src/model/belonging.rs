@@ -1,0 +1,70 @@
+//! Divides the evidence that is not etcd's log among the clusters, by time and then by where its files lie.
+
+use super::api_requests::ApiCall;
+use super::dumps::Dump;
+use super::roster::{Roster, sole_best};
+use super::ties::Tie;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{RecordId, SourceId};
+use crate::base::time::{Duration, Instant, MINUTE};
+use crate::sources::clue::Clue;
+use crate::store::rows::{ClueRow, Sighted};
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
+
+/// A time that names no zone may be this far from UTC.
+const ANY_ZONE: Duration = Duration::hours(14);
+
+/// One cluster's share.
+#[derive(Default)]
+pub struct Share {
+    /// Its other programs' sources.
+    pub sources: Vec<SourceId>,
+    /// Their clues, other than metrics and requests, in order of line.
+    pub clues: Vec<ClueRow>,
+    /// Their slow API requests, in order of start.
+    pub calls: Vec<ApiCall>,
+    /// Its members' dumps.
+    pub dumps: Vec<(Tie, Dump)>,
+}
+
+/// A clue with its time on etcd's clock.
+#[derive(Clone, Copy)]
+pub struct PlacedClue {
+    /// Its line.
+    pub record: RecordId,
+    /// What it says.
+    pub clue: Clue<Symbol>,
+    /// `None` if it has none.
+    pub time: Option<Instant>,
+}
+
+fn roster_of(store: &Store, rosters: &[Roster], source: SourceId) -> Option<usize> {
+    let spans = || store.sources[source].sightings.iter().filter_map(Sighted::span);
+    let is_within = |roster: &Roster, margin| {
+        spans().next().is_none() || spans().any(|span| span.widened(margin).touches(roster.span))
+    };
+    let candidates = rosters.iter().enumerate().filter(|(_, roster)| rosters.len() == 1 || is_within(roster, ANY_ZONE));
+    sole_best(candidates.map(|(position, roster)| {
+        (position, 2 * roster.nearness(store, source) + usize::from(is_within(roster, MINUTE)))
+    }))
+}
+
+/// One share for each roster. A source that could be either of two clusters' is neither's.
+pub fn divide(store: &Store, rosters: &[Roster], calls: &[ApiCall], dumps: Vec<(Tie, Dump)>) -> Vec<Share> {
+    let mut shares: Vec<Share> = rosters.iter().map(|_| Share::default()).collect();
+    let owner =
+        |source: SourceId| (!store.sources[source].sightings.is_empty()).then(|| roster_of(store, rosters, source))?;
+    let owners: IdVec<SourceId, Option<usize>> = store.sources.ids().map(owner).collect();
+    for (source, owner) in owners.entries() {
+        owner.iter().for_each(|&owner| shares[owner].sources.push(source));
+    }
+    for row in store.present_clues().filter(|row| matches!(row.clue, Clue::Fio(_) | Clue::Mishap(_) | Clue::Host(_))) {
+        owners[store.records[row.record].source].iter().for_each(|&owner| shares[owner].clues.push(*row));
+    }
+    for call in calls {
+        owners[store.records[call.record].source].iter().for_each(|&owner| shares[owner].calls.push(*call));
+    }
+    dumps.into_iter().for_each(|(tie, dump)| shares[tie.roster].dumps.push((tie, dump)));
+    shares
+}

@@ -1,0 +1,86 @@
+//! All that is known of one cluster from other sources than etcd's log.
+
+use super::api_requests::ApiCall;
+use super::belonging::{PlacedClue, Share};
+use super::host_events::{Befallen, SyncTest};
+use super::member_metrics::MemberMetrics;
+use super::mishaps::Suffered;
+use super::roster::Roster;
+use super::senders::Matches;
+use super::{host_events, mishaps, senders};
+use crate::base::ids::{Party, RecordId, RequestId};
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::sources::clue::SourceKind;
+use crate::store::rows::{ClueRow, Record};
+use crate::store::strings::Strings;
+use crate::store::tables::Store;
+
+/// The evidence beside one cluster's logs, on etcd's clock.
+pub struct Beside {
+    /// The kinds of source that it has.
+    pub kinds: Vec<SourceKind>,
+    /// One for each member that has any.
+    pub metrics: Vec<MemberMetrics>,
+    /// Whether some dump was taken to be a member's with no id or name to show it.
+    pub has_assumed_dump: bool,
+    /// The slow API requests.
+    pub calls: Vec<ApiCall>,
+    /// Which of them made which of etcd's requests.
+    pub matches: Matches,
+    /// In order of time.
+    pub mishaps: Vec<Suffered>,
+    /// In order of their end, the undated first.
+    pub host_events: Vec<Befallen>,
+    /// fio's worst result.
+    pub sync_test: Option<SyncTest>,
+}
+
+impl Beside {
+    /// Works through a cluster's share.
+    pub fn new(
+        store: &Store,
+        subjects: &Strings,
+        roster: &Roster,
+        Share { sources, clues, mut calls, mut dumps }: Share,
+    ) -> Self {
+        let matches = senders::find(store, subjects, roster, &calls);
+        let shift =
+            |record: RecordId| if store.records[record].has(Record::NO_ZONE) { matches.zone } else { Duration::ZERO };
+        for call in &mut calls {
+            call.span = Span::new(call.span.start - shift(call.record), call.span.end - shift(call.record));
+        }
+        let place = |ClueRow { record, clue }| {
+            let row = &store.records[record];
+            PlacedClue { record, clue, time: (!row.has(Record::NO_TIME)).then(|| row.time - shift(record)) }
+        };
+        let clues: Vec<PlacedClue> = clues.into_iter().map(place).collect();
+
+        let (has_assumed_dump, mut metrics) = (dumps.iter().any(|(tie, _)| tie.is_assumed), Vec::new());
+        while let Some(party) = dumps.iter().map(|(tie, _)| tie.party).min() {
+            let own = dumps.extract_if(.., |(tie, _)| tie.party == party).map(|(_, dump)| dump).collect();
+            let requests = party.member().map_or(&[][..], |member| &roster.requests[roster.members[member].requests]);
+            metrics.push(MemberMetrics::new(store, party, own, requests));
+        }
+        Self {
+            kinds: sources.iter().flat_map(|&source| &store.sources[source].sightings).map(|it| it.kind).collect(),
+            metrics,
+            has_assumed_dump,
+            mishaps: mishaps::find(store, &clues, &calls),
+            host_events: host_events::find(store, roster, &clues, &sources),
+            sync_test: host_events::sync_test(&clues),
+            calls,
+            matches,
+        }
+    }
+
+    /// One member's dumps.
+    pub fn metrics_of(&self, party: Party) -> Option<&MemberMetrics> {
+        self.metrics.iter().find(|metrics| metrics.party == party)
+    }
+
+    /// The API request that made one of etcd's.
+    pub fn call_behind(&self, request: RequestId) -> Option<&ApiCall> {
+        self.matches.call_behind(request).map(|position| &self.calls[position])
+    }
+}

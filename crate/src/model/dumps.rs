@@ -1,0 +1,137 @@
+//! Puts samples together into dumps: what one member's counters said at one moment.
+
+use rustc_hash::FxHashMap;
+
+use super::histogram::{Histogram, SLOW_BUCKET};
+use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::sources::clue::Clue;
+use crate::sources::metrics::sample::{BOUNDS, DiskWrite, Sample, Series, Sizes, Status};
+use crate::store::rows::ClueRow;
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
+use crate::syntax::timestamp;
+
+/// Go collects garbage at least this often, so a dump was taken within this time of the last collection.
+const COLLECTION_INTERVAL: Duration = Duration::minutes(2);
+
+/// One scrape of one member, or its row of `etcdctl endpoint status`. A paste may lack any part.
+#[derive(Clone, Default)]
+pub struct Dump {
+    /// The line with its syncs up to 128 ms, or else its first.
+    pub record: RecordId,
+    /// Its member's id.
+    pub id: Option<EtcdId>,
+    /// The pod or instance that Prometheus scraped.
+    pub target: Symbol,
+    /// Its member's release.
+    pub version: Symbol,
+    /// The members that it has sent to.
+    pub peers: Vec<EtcdId>,
+    /// When its process began.
+    pub started: Option<Instant>,
+    /// The earliest and the latest that it can have been taken.
+    pub taken: Option<Span>,
+    /// WAL syncs since the process began.
+    pub syncs: Option<Histogram>,
+    /// Backend commits, likewise.
+    pub commits: Option<Histogram>,
+    /// The leaders that it has seen, the first included.
+    pub leaders: Option<u32>,
+    /// Whether it says that it has no leader.
+    pub lacks_leader: bool,
+    /// Its database.
+    pub sizes: Sizes,
+    /// The store's revision.
+    pub revision: Option<u64>,
+    /// Whether it reports the NOSPACE alarm.
+    pub is_out_of_space: bool,
+}
+
+impl Dump {
+    /// Whether it has either histogram.
+    pub fn has_histogram(&self) -> bool {
+        self.syncs.or(self.commits).is_some()
+    }
+
+    /// From the start of its process, as far as it tells, to the last moment that it surely covers.
+    pub fn span(&self) -> Option<Span> {
+        self.taken.map(|taken| Span::new(self.started.unwrap_or(taken.start), taken.start))
+    }
+}
+
+/// The samples of one dump, while more may follow.
+#[derive(Default)]
+struct Partial {
+    dump: Dump,
+    seen: Vec<Series>,
+    buckets: [[Option<u64>; BOUNDS + 1]; 2],
+}
+
+impl Partial {
+    fn add(&mut self, record: RecordId, Sample { series, value, label, scraped }: Sample<Symbol>) {
+        let (dump, whole) = (&mut self.dump, Some(value as u64));
+        let instant = || timestamp::epoch(&value.to_string()).map(|stamp| stamp.instant);
+        if self.seen.is_empty() || series == Series::Bucket(DiskWrite::Sync, SLOW_BUCKET as u8) {
+            dump.record = record;
+        }
+        self.seen.push(series);
+        match series {
+            Series::Bucket(write, bucket) => self.buckets[write as usize][usize::from(bucket)] = whole,
+            Series::Count(write) => self.buckets[write as usize][BOUNDS] = whole,
+            Series::Id(id) => dump.id = Some(id),
+            Series::Peer(id) => dump.peers.push(id),
+            Series::Version => dump.version = label,
+            Series::Leaders => dump.leaders = Some(value as u32),
+            Series::HasLeader => dump.lacks_leader = value == 0.0,
+            Series::Size => dump.sizes.total = whole,
+            Series::SizeInUse => dump.sizes.in_use = whole,
+            Series::Quota => dump.sizes.quota = whole.filter(|&bytes| bytes > 0),
+            Series::Revision => dump.revision = whole,
+            Series::Started => dump.started = instant(),
+            Series::LastCollection => dump.taken = instant().map(|last| Span::new(last, last + COLLECTION_INTERVAL)),
+        }
+        dump.target = if series == Series::Version { dump.target } else { label };
+        dump.taken = scraped.map(Span::at).or(dump.taken);
+    }
+
+    /// `None` if it has only what every Go program reports.
+    fn finish(self) -> Option<Dump> {
+        let [syncs, commits] = self.buckets.each_ref().map(Histogram::from_buckets);
+        // A process that has never collected garbage is under two minutes old.
+        let young = self.dump.started.map(|start| Span::new(start, start + COLLECTION_INTERVAL));
+        let taken = self.dump.taken.or(young.filter(|_| self.seen.contains(&Series::LastCollection)));
+        let is_etcd_s = self.seen.iter().any(|series| !matches!(series, Series::Started | Series::LastCollection));
+        is_etcd_s.then_some(Dump { syncs, commits, taken, ..self.dump })
+    }
+}
+
+/// Every dump, in order of path and line.
+pub fn find(store: &Store) -> Vec<Dump> {
+    let mut open: FxHashMap<(SourceId, Symbol, Option<Instant>), Partial> = FxHashMap::default();
+    let mut dumps = Vec::new();
+    for &ClueRow { record, clue } in store.present_clues() {
+        match clue {
+            Clue::Sample(sample) => {
+                let target = if sample.series == Series::Version { Symbol::EMPTY } else { sample.label };
+                let partial = open.entry((store.records[record].source, target, sample.scraped)).or_default();
+                // Dumps that were joined end to end show only in a series that comes again.
+                if partial.seen.contains(&sample.series) {
+                    dumps.extend(std::mem::take(partial).finish());
+                }
+                partial.add(record, sample);
+            }
+            Clue::Status(Status { id, version, sizes, is_out_of_space }) => {
+                dumps.push(Dump { record, id: Some(id), version, sizes, is_out_of_space, ..Dump::default() });
+            }
+            _ => {}
+        }
+    }
+    dumps.extend(open.into_values().filter_map(Partial::finish));
+    dumps.retain(|dump| {
+        dump.id.is_some() || dump.has_histogram() || dump.sizes.total.is_some() || dump.leaders.is_some()
+    });
+    dumps.sort_unstable_by_key(|dump| (&store.file_of(dump.record).path, dump.record));
+    dumps
+}

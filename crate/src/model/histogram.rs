@@ -1,0 +1,67 @@
+//! One of etcd's two disk histograms.
+
+use crate::base::time::Duration;
+use crate::sources::metrics::sample::{BOUNDS, bound};
+
+/// The bucket whose bound is 128 ms: the first above the logging threshold.
+pub const SLOW_BUCKET: usize = 7;
+/// The bucket whose bound is 1.024 s.
+pub const SECOND_BUCKET: usize = 10;
+
+/// How many writes there were, and how many passed each bound.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Histogram {
+    /// All of them.
+    pub count: u64,
+    /// For each bucket, those that took longer than its bound.
+    pub above: [u64; BOUNDS],
+}
+
+impl Histogram {
+    /// From cumulative buckets, the last of which is all writes. A paste may lack some: a missing bound takes the count
+    /// of the next. `None` without the total and the bound of 128 ms.
+    pub fn from_buckets(buckets: &[Option<u64>; BOUNDS + 1]) -> Option<Self> {
+        let (count, mut above, mut slower) = (buckets[SLOW_BUCKET].and(buckets[BOUNDS])?, [0; BOUNDS], 0);
+        for bucket in (0..BOUNDS).rev() {
+            slower = buckets[bucket].map_or(0, |within| count.saturating_sub(within)).max(slower);
+            above[bucket] = slower;
+        }
+        Some(Self { count, above })
+    }
+
+    /// What was added since `earlier`. `None` if some count fell, as all do at a restart.
+    pub fn since(&self, earlier: &Self) -> Option<Self> {
+        let has_grown =
+            self.count >= earlier.count && self.above.iter().zip(earlier.above).all(|(now, then)| *now >= then);
+        has_grown.then(|| Self {
+            count: self.count - earlier.count,
+            above: std::array::from_fn(|at| self.above[at] - earlier.above[at]),
+        })
+    }
+
+    /// Both together.
+    pub fn plus(&self, other: &Self) -> Self {
+        Self {
+            count: self.count.saturating_add(other.count),
+            above: std::array::from_fn(|at| self.above[at].saturating_add(other.above[at])),
+        }
+    }
+
+    /// Those above 128 ms.
+    pub fn slow(&self) -> u64 {
+        self.above[SLOW_BUCKET]
+    }
+
+    /// Those between this bucket's bound and the one before. Bucket [`BOUNDS`] has all that are slower still.
+    pub fn within(&self, bucket: usize) -> u64 {
+        let longer = bucket.checked_sub(1).map_or(self.count, |before| self.above[before]);
+        longer.saturating_sub(self.above.get(bucket).copied().unwrap_or(0))
+    }
+
+    /// The least time that those above 128 ms took in all. They took at most twice that, unless one passed 16 s.
+    pub fn least_slow_time(&self) -> Duration {
+        (SLOW_BUCKET + 1..=BOUNDS)
+            .map(|bucket| self.within(bucket).min(u32::MAX.into()) as i64 * bound(bucket - 1))
+            .sum()
+    }
+}

@@ -1,0 +1,64 @@
+//! Gives an outage the reason that only the host knows: the kernel or the kubelet killed the member.
+
+use super::host_events::Befallen;
+use super::member::Member;
+use super::outages::{Departure, Outage, Sequel};
+use super::roster::sole_best;
+use crate::base::id_vec::IdVec;
+use crate::base::ids::{MemberId, Party};
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::sources::etcd::reason::Reason;
+use crate::sources::host::host_event::HostTrouble;
+
+/// The kubelet waits up to five minutes before it starts a container again, and an idle member logs that seldom.
+const QUIET: Duration = Duration::minutes(6);
+/// A pod has this long to stop before it is killed outright.
+const GRACE: Duration = Duration::seconds(30);
+
+/// The time in which a member's process ended, if that can have been at `moment`: from its last line to the next process.
+fn gap_around(member: &Member, moment: Span) -> Option<Span> {
+    let (first, last) = (&member.lives[0], &member.lives[member.lives.len() - 1]);
+    let before = first.start.map(|_| Span::new(first.span.start - QUIET, first.span.start));
+    let between = member.lives.windows(2).map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
+    between.chain(before).chain([Span::new(last.span.end, last.span.end + QUIET)]).find(|gap| gap.touches(moment))
+}
+
+/// `outages` stay in order. A member that logged on through a kill was not its victim: hosts that are containers share a kernel.
+pub fn explain(outages: &mut Vec<Outage>, members: &IdVec<MemberId, Member>, events: &[Befallen]) {
+    for &Befallen { trouble, member, span, error, record } in events {
+        let (reason, grace) = match trouble {
+            HostTrouble::OutOfMemory => (Reason::KilledForMemory, Duration::ZERO),
+            HostTrouble::LivenessKill => (Reason::KilledForProbes, GRACE),
+            _ => continue,
+        };
+        // An event that repeats gives only its first time and its last.
+        for time in span.into_iter().flat_map(|span| [span.start, span.end]) {
+            let moment = Span::new(time - error, time + error + grace);
+            let ended =
+                members.entries().filter(|(id, it)| member.is_none_or(|own| own == *id) && !it.log.records.is_empty());
+            let Some((victim, gap)) = sole_best(ended.filter_map(|(id, it)| Some(((id, gap_around(it, moment)?), 0))))
+            else {
+                continue;
+            };
+            let party = Party::Member(victim);
+            let known = outages.iter().position(|it| it.party == party && it.span.touches(gap.widened(error)));
+            let position = known.unwrap_or_else(|| {
+                let is_back = members[victim].lives.iter().any(|life| life.span.start >= gap.end);
+                let (span, sequel) =
+                    if is_back { (Span::new(time, gap.end), Sequel::Returned) } else { (Span::at(time), Sequel::Open) };
+                outages.push(Outage { span, sequel, ..Outage::begin(party, time, Departure::Crash, record) });
+                outages.len() - 1
+            });
+            let outage = &mut outages[position];
+            // What the member's own log gives as a reason is the deeper one.
+            if outage.failure.is_none_or(|(known, _)| {
+                known == Reason::NotKnown || (known == Reason::KilledForProbes && reason != known)
+            }) {
+                (outage.departure, outage.failure) = (Departure::Crash, Some((reason, record)));
+                outage.span.start = outage.span.start.min(time.max(gap.start));
+            }
+        }
+    }
+    outages.sort_by_key(|outage| outage.span);
+}

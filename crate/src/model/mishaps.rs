@@ -1,0 +1,59 @@
+//! What the programs beside a cluster suffered, each time once.
+
+use rustc_hash::FxHashMap;
+
+use super::api_requests::ApiCall;
+use super::belonging::PlacedClue;
+use super::naming::short_label;
+use crate::base::ids::{RecordId, SourceId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant};
+use crate::sources::clue::Clue;
+use crate::sources::controllers::mishap::{API_SERVER, Mishap, MishapKind};
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
+
+/// A controller says that it lost its lease within this time of saying which lease that was.
+const SAME_LOSS: Duration = Duration::seconds(30);
+
+/// One mishap, on etcd's clock.
+pub struct Suffered {
+    /// From its first time to its last.
+    pub span: Span,
+    /// What happened.
+    pub kind: MishapKind,
+    /// The program, its lease, or else its source.
+    pub who: String,
+    /// The line that says so.
+    pub record: RecordId,
+}
+
+/// In order of time. `calls` that were answered with a timeout count too.
+pub fn find(store: &Store, clues: &[PlacedClue], calls: &[ApiCall]) -> Vec<Suffered> {
+    let mut found: Vec<Suffered> = Vec::new();
+    let mut last_losses: FxHashMap<SourceId, Instant> = FxHashMap::default();
+    for &PlacedClue { record, clue, time } in clues {
+        let (Clue::Mishap(Mishap { kind, who, lasted }), Some(time)) = (clue, time) else { continue };
+        let source = store.records[record].source;
+        if kind == MishapKind::LeaseLost
+            && last_losses.insert(source, time).is_some_and(|last| (time - last).abs() < SAME_LOSS)
+        {
+            continue;
+        }
+        let who = if who == Symbol::EMPTY { short_label(store.label_of(source)) } else { store.strings[who].into() };
+        found.push(Suffered { span: Span::new(time - lasted, time), kind, who, record });
+    }
+    let timed_out = calls.iter().filter(|call| call.request.has_timed_out);
+    found.extend(timed_out.map(|call| Suffered {
+        span: Span::at(call.span.end),
+        kind: MishapKind::ApiTimeout,
+        who: API_SERVER.into(),
+        record: call.record,
+    }));
+    // One line can be in two files.
+    found.sort_unstable_by(|one, other| {
+        (one.span, one.kind, &one.who, one.record).cmp(&(other.span, other.kind, &other.who, other.record))
+    });
+    found.dedup_by(|one, other| (one.span, one.kind, &one.who) == (other.span, other.kind, &other.who));
+    found
+}

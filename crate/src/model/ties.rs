@@ -1,0 +1,141 @@
+//! Ties each dump to a member: by its id, by the pod that was scraped, or by where its file lies.
+
+use super::dumps::Dump;
+use super::lives::Life;
+use super::member::{LoneMember, Member};
+use super::roster::{Roster, sole_best};
+use crate::base::ids::{MemberId, Party, RowId};
+use crate::base::span::Span;
+use crate::base::time::{Duration, HOUR, MINUTE};
+use crate::store::strings::Symbol;
+use crate::store::tables::Store;
+
+/// A process logs its first line within this time. k3s is slowest, as it starts etcd late.
+const START_UP: Duration = MINUTE;
+/// Linux gives a process's start from the time of the boot, which it rounds and lets drift.
+const START_ERROR: Duration = Duration::seconds(3);
+
+/// Why a dump is no evidence.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Misfit {
+    /// Its id is that of no member here.
+    OtherCluster,
+    /// Its process is not one that the member's log shows.
+    OtherLife,
+    /// It has no id, and could be any member's.
+    Nameless,
+}
+
+/// Whose a dump is.
+#[derive(Clone, Copy)]
+pub struct Tie {
+    /// A position in the rosters.
+    pub roster: usize,
+    /// Its log may be missing.
+    pub party: Party,
+    /// Otherwise an id or a name says so.
+    pub is_assumed: bool,
+}
+
+fn is_of_a_logged_life(member: &Member, dump: &Dump) -> bool {
+    let Some(started) = dump.started else { return dump.taken.is_none() || dump.target != Symbol::EMPTY };
+    let begins_then = |life: &&Life| {
+        life.start.is_some() && Span::new(started - START_ERROR, started + START_UP).contains(life.span.start)
+    };
+    // A log that begins in the middle of a life is this process's, if that began before and was still running.
+    let was_running = |life: &&Life| {
+        life.start.is_none()
+            && started - START_ERROR <= life.span.start
+            && dump.taken.is_none_or(|it| it.end + HOUR >= life.span.start)
+    };
+    member.lives.iter().any(|life| begins_then(&life) || was_running(&life))
+}
+
+fn in_roster(store: &Store, roster: &Roster, dump: &Dump) -> Result<(Party, bool), Misfit> {
+    let source = store.records[dump.record].source;
+    let named = dump.id.map(|id| roster.membership.party(id));
+    let mentioned = || {
+        let places = [
+            &store.strings[dump.target],
+            &store.sources[source].label,
+            store.file_of(dump.record).path.rsplit('/').next()?,
+        ];
+        places.into_iter().find_map(|place| roster.member_mentioned_in(place))
+    };
+    let nearest = || {
+        roster
+            .member_nearest_to(store, source)
+            .filter(|_| dump.target == Symbol::EMPTY || roster.membership.is_single())
+    };
+    let (member, is_assumed) = match named {
+        Some(Party::Member(member)) => (member, false),
+        _ => {
+            let is_voter = dump.id.is_some_and(|id| roster.membership.voters.contains(&id));
+            // A log that does not name its member cannot contradict an id, unless it names that one as a peer.
+            let may_be = |member: &MemberId| dump.id.is_none() || roster.members[*member].log.id.is_none();
+            let nearest = || nearest().filter(may_be).filter(|_| !is_voter).map(|member| (member, true));
+            match (mentioned().filter(may_be).map(|member| (member, false)).or_else(nearest), named) {
+                (Some(found), _) => found,
+                (None, Some(peer)) if is_voter => {
+                    let was_running = dump.span().is_none_or(|span| span.widened(HOUR).touches(roster.span));
+                    return if was_running { Ok((peer, false)) } else { Err(Misfit::OtherLife) };
+                }
+                (None, Some(_)) => return Err(Misfit::OtherCluster),
+                (None, None) => return Err(Misfit::Nameless),
+            }
+        }
+    };
+    if is_of_a_logged_life(&roster.members[member], dump) {
+        Ok((Party::Member(member), is_assumed))
+    } else {
+        Err(Misfit::OtherLife)
+    }
+}
+
+/// Runs of one CI job share their ids, so the dump's process and its folder choose among them.
+pub fn tie(store: &Store, rosters: &[Roster], dump: &Dump) -> Result<Tie, Misfit> {
+    let (mut ties, mut misfit) = (Vec::new(), Misfit::OtherCluster);
+    for (roster, it) in rosters.iter().enumerate() {
+        match in_roster(store, it, dump) {
+            Ok((party, is_assumed)) => ties.push(Tie { roster, party, is_assumed }),
+            Err(other) => misfit = misfit.max(other),
+        }
+    }
+    let score = |tie: &Tie| {
+        rosters[tie.roster].nearness(store, store.records[dump.record].source) + if tie.is_assumed { 0 } else { 1000 }
+    };
+    sole_best(ties.iter().map(|tie| (*tie, score(tie)))).ok_or(if ties.is_empty() { misfit } else { Misfit::Nameless })
+}
+
+/// Makes clusters of dumps that came with no log, and gives each dump's tie. Members are one cluster if they name each other,
+/// or stand in one file.
+pub fn rosters_without_logs(store: &Store, dumps: &[Dump]) -> (Vec<Roster>, Vec<Tie>) {
+    let source_of = |dump: &Dump| store.records[dump.record].source;
+    let is_same_member = |one: &Dump, other: &Dump| match (one.id, other.id) {
+        (Some(one), Some(other)) => one == other,
+        _ => one.target == other.target && (one.target != Symbol::EMPTY || source_of(one) == source_of(other)),
+    };
+    let is_peer = |one: &Dump, other: &Dump| {
+        store.source_of(one.record).file == store.source_of(other.record).file
+            || other.id.is_some_and(|id| one.peers.contains(&id))
+    };
+    let (mut clusters, mut ties) = (Vec::<Vec<Vec<&Dump>>>::new(), Vec::new());
+    for dump in dumps {
+        let belongs = |own: &Vec<&Dump>| {
+            [own[0], own[own.len() - 1]]
+                .iter()
+                .any(|it| is_same_member(it, dump) || is_peer(it, dump) || is_peer(dump, it))
+        };
+        let roster = clusters.iter().position(|members| members.iter().any(belongs)).unwrap_or(clusters.len());
+        clusters.resize(clusters.len().max(roster + 1), Vec::new());
+        let members = &mut clusters[roster];
+        let member = members.iter().position(|own| is_same_member(own[0], dump)).unwrap_or(members.len());
+        members.resize(members.len().max(member + 1), Vec::new());
+        members[member].push(dump);
+        ties.push(Tie { roster, party: Party::Member(MemberId::at(member)), is_assumed: false });
+    }
+    let roster = |members: Vec<Vec<&Dump>>| {
+        Roster::new(None, members.iter().map(|own| LoneMember::without_log(store, own)).collect())
+    };
+    (clusters.into_iter().map(roster).collect(), ties)
+}

@@ -1,0 +1,185 @@
+//! The words for what metrics, the API server, the controllers and the host show.
+
+use std::collections::BTreeSet;
+
+use super::prose::{code, listed};
+use super::sentence::{Sentence, say};
+use super::speaker::Speaker;
+use crate::base::time::Duration;
+use crate::base::units::{bytes, count, counted, duration, percent, share};
+use crate::diagnosis::fact::{Gauged, GaugedTrouble, Host, Sender, Senders, SyncCounts};
+use crate::diagnosis::finding::Consequence;
+use crate::model::histogram::{Histogram, SECOND_BUCKET};
+use crate::model::ties::Misfit;
+use crate::sources::apiserver::request::Client;
+use crate::sources::controllers::mishap::MishapKind;
+use crate::sources::host::host_event::HostTrouble;
+
+/// Clients that are named for one load.
+const NAMED_SENDERS: usize = 3;
+
+/// `5 syncs and 3 commits of over 128 ms, against 6 stalls`.
+pub(super) fn sync_counts(SyncCounts { syncs, commits, stalls, .. }: SyncCounts) -> String {
+    format!(
+        "{} and {} of over 128 ms, against {}",
+        counted(syncs, "sync"),
+        counted(commits, "commit"),
+        counted(stalls, "stall")
+    )
+}
+
+/// A client as an operator would call it: a service account by its name, and a user agent by its product.
+pub fn client_name(speaker: &Speaker, Client { user, agent, .. }: &Client<String>) -> String {
+    match user.strip_prefix("system:serviceaccount:").and_then(|account| account.split_once(':')) {
+        Some((_, account)) if !speaker.names.are_masked() => code(account),
+        _ if user.is_empty() => code(&speaker.names.agent(agent.split(['/', ' ']).next().unwrap_or_default())),
+        _ => code(&speaker.names.user(user)),
+    }
+}
+
+pub(super) fn senders(
+    speaker: &Speaker,
+    Senders { is_reading, clients, resource, is_cluster_wide }: &Senders,
+) -> Sentence {
+    let (Sender { client, requests, bytes: moved }, resource) =
+        (&clients[0], code(&speaker.names.api_resource(resource)));
+    let did = match (is_reading, is_cluster_wide) {
+        (true, true) => "listed all",
+        (true, false) => "listed a namespace's",
+        (false, _) => "wrote",
+    };
+    let each = if *moved > 0 { format!(", {} each", bytes(moved / u64::from(*requests))) } else { String::new() };
+    let parts = [
+        ("user", speaker.names.user(&client.user)),
+        ("user agent", speaker.names.agent(&client.agent)),
+        ("from", speaker.names.address(&client.address)),
+    ];
+    let identity: Vec<String> = parts
+        .iter()
+        .filter(|(_, name)| !name.is_empty())
+        .map(|(label, name)| format!("{label} {}", code(name)))
+        .collect();
+    let others: Vec<String> = clients[1..]
+        .iter()
+        .take(NAMED_SENDERS - 1)
+        .map(|it| format!("{} ({})", client_name(speaker, &it.client), counted(it.requests, "time")))
+        .collect();
+    let others = if others.is_empty() { String::new() } else { format!(" So did {}.", listed(others)) };
+    say(
+        format!(
+            "{} {did} {resource} {}{each} ({}).{others}",
+            client_name(speaker, client),
+            counted(*requests, "time"),
+            identity.join(", ")
+        ),
+        "Only the requests that were slow are counted.",
+    )
+}
+
+/// What the host did, as a clause.
+pub fn host_trouble(trouble: HostTrouble) -> &'static str {
+    match trouble {
+        HostTrouble::OutOfMemory => "the kernel killed etcd for lack of memory",
+        HostTrouble::LivenessKill => "the kubelet killed etcd after failed liveness probes",
+        HostTrouble::HungTask => "the kernel found etcd, or a file system's journal, hung",
+        HostTrouble::DeviceError => "the kernel logged an error or a timeout of a block device",
+        HostTrouble::Lockup => "the kernel found a CPU locked up",
+        HostTrouble::Suspend => "the machine was suspended",
+    }
+}
+
+pub(super) fn host_fact(speaker: &Speaker, fact: &Host) -> Sentence {
+    match *fact {
+        Host::Kernel { member, trouble, is_exact } => say(
+            format!(
+                "On the host of {}, {} {}.",
+                speaker.member(member),
+                host_trouble(trouble),
+                if is_exact { "at that time" } else { "within a minute, by dmesg's rough clock" }
+            ),
+            if trouble == HostTrouble::DeviceError { "The device need not be etcd's: read the line." } else { "" },
+        ),
+        Host::FailedSyncTest(p99) => say(failed_sync_test(p99), "It tested one folder, at another time."),
+    }
+}
+
+pub(super) fn failed_sync_test(p99: Duration) -> String {
+    format!("fio's syncs took {} at the 99th percentile, where etcd asks for under 10 ms.", duration(p99))
+}
+
+/// `33,817 of 3,745,994 WAL syncs (0.9%)`.
+pub(super) fn slow_among(writes: &Histogram, noun: &str) -> String {
+    format!(
+        "{} of {} ({})",
+        count(writes.slow()),
+        counted(writes.count, noun),
+        percent(share(writes.slow(), writes.count))
+    )
+}
+
+pub(super) fn gauged_fact(speaker: &Speaker, Gauged { member, trouble }: &Gauged) -> Sentence {
+    let member = speaker.member(*member);
+    match trouble {
+        GaugedTrouble::SlowDisk { syncs, commits, leader_changes } => {
+            let given = [(syncs, "WAL sync"), (commits, "commit")].into_iter().filter(|(writes, _)| writes.count > 0);
+            let changes = leader_changes
+                .map_or(String::new(), |changes| format!(" The leader changed {}.", counted(changes, "time")));
+            say(
+                format!(
+                    "On {member}, {} took over 128 ms, and {} over a second.{changes}",
+                    listed(given.map(|(writes, noun)| slow_among(writes, noun)).collect()),
+                    count(syncs.plus(commits).above[SECOND_BUCKET])
+                ),
+                "A sound disk has a few in a million. A paused process inflates these counts too.",
+            )
+        }
+        GaugedTrouble::LeaderChanges(changes) => say(
+            format!("{member} saw the leader change {} since it started.", counted(*changes, "time")),
+            "Its own disk is not the reason, or its histograms are not here.",
+        ),
+        GaugedTrouble::NoLeader => say(format!("{member} had no leader when its metrics were taken."), ""),
+        GaugedTrouble::AtQuota => say(
+            format!("The database of {member} has reached its quota."),
+            "Writes fail until space is freed and the alarm is disarmed.",
+        ),
+    }
+}
+
+/// A finding that rests on metrics alone, as a clause.
+pub(super) fn gauged_clause(speaker: &Speaker, Gauged { member, trouble }: &Gauged) -> String {
+    let member = speaker.member(*member);
+    match trouble {
+        GaugedTrouble::SlowDisk { .. } => format!("the disk of {member} is often slow"),
+        GaugedTrouble::LeaderChanges(changes) => format!("the leader changed {}", counted(*changes, "time")),
+        GaugedTrouble::NoLeader => format!("{member} has no leader"),
+        GaugedTrouble::AtQuota => "the database has reached its quota".into(),
+    }
+}
+
+/// What a program suffered, as a clause.
+pub fn mishap_clause(speaker: &Speaker, kind: MishapKind, who: &str) -> String {
+    let what = match kind {
+        MishapKind::LeaseLost => "lost its lease",
+        MishapKind::Restarted => "was restarted",
+        MishapKind::ProbeFailed => "failed its probes",
+        MishapKind::ApiTimeout => "let requests time out",
+    };
+    format!("{} {what}", code(&speaker.names.program(who)))
+}
+
+/// Each thing that some program suffered, once, the gravest first.
+pub fn mishap_clauses<'a>(speaker: &Speaker, consequences: impl IntoIterator<Item = &'a Consequence>) -> Vec<String> {
+    let distinct: BTreeSet<(MishapKind, &str)> = consequences.into_iter().map(|it| (it.kind, &*it.who)).collect();
+    distinct.into_iter().map(|(kind, who)| mishap_clause(speaker, kind, who)).collect()
+}
+
+/// Why a dump is no evidence, as a clause.
+pub fn misfit_reason(misfit: Misfit) -> &'static str {
+    match misfit {
+        Misfit::OtherCluster => "its member's id is of another cluster",
+        Misfit::OtherLife => {
+            "it is from another life of its member: the process began at a time when the log shows no start"
+        }
+        Misfit::Nameless => "nothing says whose it is. Include the line `etcd_server_id`",
+    }
+}
