@@ -3,6 +3,8 @@
 //! plotters measures text through the document, which a worker lacks. So captions and legends, which it would
 //! measure, are placed here.
 
+use std::ops::Range;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -200,12 +202,18 @@ impl<B: DrawingBackend> Pen<B> {
                 .label_style(self.font(FONT, Ink::Muted))
                 .draw()?;
         }
-        let (columns, _) = chart.plotting_area().get_pixel_range();
+        let (columns, rows) = chart.plotting_area().get_pixel_range();
         let place = |at: (f64, f64)| chart.backend_coord(&at);
-        panel.marks.iter().try_for_each(|mark| self.mark(mark, place, (columns.start, columns.end)))
+        panel.marks.iter().try_for_each(|mark| self.mark(mark, place, (columns.start, columns.end), rows.clone()))
     }
 
-    fn mark(&self, mark: &Mark, place: impl Fn((f64, f64)) -> (i32, i32), (left, right): (i32, i32)) -> Drawn<B> {
+    fn mark(
+        &self,
+        mark: &Mark,
+        place: impl Fn((f64, f64)) -> (i32, i32),
+        (left, right): (i32, i32),
+        rows: Range<i32>,
+    ) -> Drawn<B> {
         let root = &self.root;
         match *mark {
             Mark::Area { x, y, ink, opacity } => {
@@ -230,6 +238,11 @@ impl<B: DrawingBackend> Pen<B> {
                 let (y, dash) = (place((0.0, y)).1, self.pixels(4.0).max(1));
                 let mut dashes = (left..right - dash).step_by(2 * dash as usize);
                 dashes.try_for_each(|x| root.draw(&PathElement::new([(x, y), (x + dash, y)], self.stroke(ink, 1.0))))
+            }
+            Mark::Upright { x, ink } => {
+                let (x, dash) = (place((x, 0.0)).0, self.pixels(4.0).max(1));
+                let mut dashes = (rows.start..rows.end - dash).step_by(2 * dash as usize);
+                dashes.try_for_each(|y| root.draw(&PathElement::new([(x, y), (x, y + dash)], self.stroke(ink, 1.0))))
             }
             Mark::Label { at, ref text, ink } => {
                 let ((x, y), gap) = (place(at), self.pixels(9.0));

@@ -79,6 +79,13 @@ pub enum Mark {
         /// Its stroke.
         ink: Ink,
     },
+    /// A dashed line from the panel's bottom to its top.
+    Upright {
+        /// Its place.
+        x: f64,
+        /// Its stroke.
+        ink: Ink,
+    },
     /// Written beside its position, on the side that has room.
     Label {
         /// What it labels, as x and y.

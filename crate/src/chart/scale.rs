@@ -20,6 +20,8 @@ pub enum Unit {
     Duration,
     /// Whole numbers.
     Count,
+    /// Whole numbers, on a logarithmic axis.
+    LogCount,
     /// Sizes.
     Bytes,
     /// From 0 to 1, labelled in percent.
@@ -70,7 +72,7 @@ impl Scale {
     /// How far along the axis a value lies, from 0 to 1.
     pub fn fraction(&self, value: f64) -> f64 {
         match self.unit {
-            Unit::LogDuration => (value.max(1e-9) / self.from).ln() / (self.to / self.from).ln(),
+            Unit::LogDuration | Unit::LogCount => (value.max(1e-9) / self.from).ln() / (self.to / self.from).ln(),
             _ => (value - self.from) / (self.to - self.from),
         }
     }
@@ -78,7 +80,7 @@ impl Scale {
     /// The inverse of [`Self::fraction`].
     pub fn value(&self, fraction: f64) -> f64 {
         match self.unit {
-            Unit::LogDuration => self.from * (self.to / self.from).powf(fraction),
+            Unit::LogDuration | Unit::LogCount => self.from * (self.to / self.from).powf(fraction),
             _ => self.from + (self.to - self.from) * fraction,
         }
     }
@@ -96,7 +98,7 @@ impl Scale {
             Unit::Duration => multiples(time_step(least_step), 0.0),
             Unit::Count => multiples(round_step(least_step).max(1.0), 0.0),
             Unit::Bytes | Unit::Share => multiples(round_step(least_step), 0.0),
-            Unit::LogDuration => {
+            Unit::LogDuration | Unit::LogCount => {
                 let ticks_at = |digits: &[f64]| -> Vec<f64> {
                     let all = (0..15).flat_map(|power| digits.iter().map(move |digit| digit * 10f64.powi(power)));
                     all.filter(|tick| (from..=to).contains(tick)).collect()
@@ -125,7 +127,7 @@ impl Scale {
                 clock.format(Instant::from_axis(value), pattern)
             }
             Unit::Duration | Unit::LogDuration => units::duration(Duration::from_axis(value)),
-            Unit::Count => units::count(value as u64),
+            Unit::Count | Unit::LogCount => units::count(value as u64),
             Unit::Bytes => units::bytes(value as u64),
             Unit::Share => units::percent(value),
             Unit::Rows(names) => names.get(value as usize).cloned().unwrap_or_default(),

@@ -9,7 +9,7 @@ use crate::model::dumps::Dump;
 use crate::model::histogram::{Histogram, SECOND_BUCKET};
 use crate::model::member_metrics::MemberMetrics;
 
-/// A sound disk has a few slow writes in a million. This share is one in every few minutes under Kubernetes.
+/// A sound disk has some dozens of slow writes in a million. This share is one in every few minutes under Kubernetes.
 const SLOW_SHARE: f64 = 0.001;
 /// A start leaves a slow write or two.
 const SLOW_WRITES: u64 = 10;

@@ -8,16 +8,17 @@ use crate::store::tables::Store;
 use crate::syntax::timestamp::Stamp;
 
 /// Each takes the year that puts it nearest to the next record of its source, so a log may cross New Year.
-/// The last one goes by a dated record of its source, else of any source, else it lies in the year before today.
+/// The last one goes by a dated record of its source, else of etcd's log, else of any source, else it lies in the year before today.
 pub fn settle(store: &mut Store, today: Instant) {
     if !store.sources.iter().any(|source| source.lacks_year) {
         return;
     }
     let mut last_dated: IdVec<SourceId, Option<Instant>> = vec![None; store.sources.count()].into();
     for record in store.records.iter().filter(|record| !record.has(Record::NO_YEAR | Record::NO_TIME)) {
-        last_dated[record.source] = Some(record.time).filter(|_| store.sources[record.source].is_etcd);
+        last_dated[record.source] = Some(record.time).filter(|_| store.sources[record.source].is_of_use());
     }
-    let fallback = last_dated.iter().flatten().max().copied().unwrap_or(today + DAY - YEAR / 2);
+    let dated = last_dated.entries().filter_map(|(source, time)| Some((store.sources[source].is_etcd, (*time)?)));
+    let fallback = dated.max().map_or(today + DAY - YEAR / 2, |(_, time)| time);
     let mut anchors: IdVec<SourceId, Instant> = last_dated.iter().map(|time| time.unwrap_or(fallback)).collect();
     for id in store.records.ids().rev() {
         let record = &mut store.records[id];

@@ -17,11 +17,14 @@ const QUIET: Duration = Duration::minutes(6);
 const GRACE: Duration = Duration::seconds(30);
 
 /// The time in which a member's process ended, if that can have been at `moment`: from its last line to the next process.
-fn gap_around(member: &Member, moment: Span) -> Option<Span> {
+/// A gap between two logged lives is surer than one at either end of the log, and scores higher.
+fn gap_around(member: &Member, moment: Span) -> Option<(Span, usize)> {
     let (first, last) = (&member.lives[0], &member.lives[member.lives.len() - 1]);
-    let before = first.start.map(|_| Span::new(first.span.start - QUIET, first.span.start));
-    let between = member.lives.windows(2).map(|pair| Span::new(pair[0].span.end, pair[1].span.start));
-    between.chain(before).chain([Span::new(last.span.end, last.span.end + QUIET)]).find(|gap| gap.touches(moment))
+    let before =
+        first.start.filter(|_| !first.is_founding).map(|_| Span::new(first.span.start - QUIET, first.span.start));
+    let at_ends = before.into_iter().chain([Span::new(last.span.end, last.span.end + QUIET)]).map(|gap| (gap, 0));
+    let between = member.lives.windows(2).map(|pair| (Span::new(pair[0].span.end, pair[1].span.start), 1));
+    between.chain(at_ends).find(|(gap, _)| gap.touches(moment))
 }
 
 /// `outages` stay in order. A member that logged on through a kill was not its victim: hosts that are containers share a kernel.
@@ -37,7 +40,8 @@ pub fn explain(outages: &mut Vec<Outage>, members: &IdVec<MemberId, Member>, eve
             let moment = Span::new(time - error, time + error + grace);
             let ended =
                 members.entries().filter(|(id, it)| member.is_none_or(|own| own == *id) && !it.log.records.is_empty());
-            let Some((victim, gap)) = sole_best(ended.filter_map(|(id, it)| Some(((id, gap_around(it, moment)?), 0))))
+            let Some((victim, gap)) =
+                sole_best(ended.filter_map(|(id, it)| gap_around(it, moment).map(|(gap, score)| ((id, gap), score))))
             else {
                 continue;
             };

@@ -13,8 +13,9 @@ use crate::select::search::Search;
 use crate::select::selection::Selection;
 use crate::select::sorting::{Ranks, SortedRequests};
 use crate::store::text::{Disk, TextReader};
+use crate::tables::api_server::without_cluster;
 use crate::tables::requests::request_table;
-use crate::views::block::{Blocks, Window};
+use crate::views::block::{Block, Blocks, Window};
 use crate::views::details::{record_view, request_view, waterfall};
 use crate::views::histogram::histogram;
 use crate::views::hover::{Pointer, Tip, tip_at};
@@ -22,7 +23,7 @@ use crate::views::overview::Overview;
 use crate::views::question::{Chart, List, View, ViewOptions};
 use crate::views::time_spent::phases_over_time;
 use crate::views::timed_events::event_times;
-use crate::views::{cluster, compare, incidents, log, resources, sources, time_spent, timeline};
+use crate::views::{cluster, compare, disk_writes, incidents, log, resources, sources, time_spent, timeline};
 use crate::wording::names::Names;
 use crate::wording::stand_ins::Masked;
 
@@ -38,11 +39,14 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn scope(&self, names: &'a Names) -> Option<Scope<'a>> {
+        Some(self.unchecked_scope(names)).filter(|scope| scope.model.clusters.get(scope.id).is_some())
+    }
+
+    /// Its cluster may not exist.
+    fn unchecked_scope(&self, names: &'a Names) -> Scope<'a> {
         let (Investigation { model, diagnosis, .. }, ViewOptions { filter, clock, .. }) =
             (self.investigation, self.options);
-        let scope =
-            Scope { store: self.investigation.store(), model, diagnosis, id: filter.cluster, clock: *clock, names };
-        model.clusters.get(filter.cluster).map(|_| scope)
+        Scope { store: self.investigation.store(), model, diagnosis, id: filter.cluster, clock: *clock, names }
     }
 
     fn reader(&self) -> TextReader<'a> {
@@ -113,6 +117,7 @@ impl Explorer {
         let names = Names::default();
         let scope = context.scope(&names)?;
         let mut overview = Overview::new(&scope, self.select(context, &scope));
+        overview.changes = context.investigation.changes.clone();
         let search = self.searched.as_ref().filter(|_| context.options.filter.text.is_some());
         if let Some(unread @ 1..) = search.map(|search| search.unread) {
             overview.caveats.insert(
@@ -126,20 +131,27 @@ impl Explorer {
     /// The blocks of one view.
     pub fn view(&mut self, context: &Context, view: &View) -> Option<Blocks> {
         let (names, options @ &ViewOptions { theme, room, .. }) = (Names::default(), context.options);
-        let (scope, reader) = (&context.scope(&names)?, &mut context.reader());
-        self.select(context, scope);
-        let selection = self.selection.as_ref()?;
+        let (scope, reader) = (&context.unchecked_scope(&names), &mut context.reader());
+        if context.scope(&names).is_some() {
+            self.select(context, scope);
+        }
+        let selected = self.selection.as_ref().filter(|selection| selection.filter == options.filter);
         Some(Blocks(match view {
-            View::Incidents => incidents::view(scope, selection, theme, room, reader),
-            View::Resources { group, order } => resources::view(scope, selection, *group, *order, options),
-            View::TimeSpent => time_spent::view(scope, selection, theme),
-            View::Cluster => cluster::view(scope, selection, room),
+            View::WithoutCluster => [Block::Heading { text: without_cluster(scope.store, scope.model) }]
+                .into_iter()
+                .chain(sources::view(scope, room, reader))
+                .collect(),
+            View::DiskWrites => disk_writes::gallery(scope, selected?).into_iter().collect(),
+            View::Incidents => incidents::view(scope, selected?, theme, room, reader),
+            View::Resources { group, order } => resources::view(scope, selected?, *group, *order, options),
+            View::TimeSpent => time_spent::view(scope, selected?, theme),
+            View::Cluster => cluster::view(scope, selected?, room),
             View::Messages { log } => {
-                vec![log::messages(cached_records(&mut self.records, scope, selection, log), room).into()]
+                vec![log::messages(cached_records(&mut self.records, scope, selected?, log), room).into()]
             }
-            View::Compare { sides } => compare::view(scope, selection, *sides, theme, room),
+            View::Compare { sides } => compare::view(scope, selected?, *sides, theme, room),
             View::Sources => sources::view(scope, room, reader),
-            View::Request { id } => request_view(scope, *id, None, options, reader)?,
+            View::Request { id } => request_view(selected.and(Some(scope))?, *id, None, options, reader)?,
             View::Record { id } => record_view(scope, *id, options, reader)?,
         }))
     }
@@ -184,6 +196,7 @@ impl Explorer {
             Chart::Waterfall { id } => waterfall(scope, scope.cluster().requests.get(id)?),
             Chart::PhasesOverTime => phases_over_time(scope, selection),
             Chart::EventTimes => event_times(scope, selection),
+            Chart::DiskWrites { position, write } => disk_writes::disk_writes(scope, position, write)?,
             Chart::DatabaseSize => cluster::database_size(scope, selection),
             Chart::WriteRate => cluster::write_rate(scope, selection),
             Chart::Compared { sides } => compare::distributions(scope, selection, sides, context.options.room),

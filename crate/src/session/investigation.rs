@@ -2,6 +2,7 @@
 
 use std::io::{Read, Seek};
 
+use super::changes;
 use super::no_records::no_records;
 use crate::base::ids::{FileId, RowId};
 use crate::base::time::Instant;
@@ -26,6 +27,8 @@ pub struct Investigation {
     pub diagnosis: Diagnosis,
     /// Whether [`Self::read`] keeps the text, so that raw lines can be had later without the file.
     pub keeps_text: bool,
+    /// What the files that were added last changed, in prose. Empty after the first, or if they brought more clusters.
+    pub changes: Vec<String>,
     /// Files before this one have been analysed.
     analysed_files: FileId,
 }
@@ -68,7 +71,7 @@ impl Investigation {
 
     fn analyse_again(&mut self, today: Instant) {
         // The old result goes first, so that the new one can reuse its memory.
-        (self.model, self.diagnosis) = Default::default();
+        (self.model, self.diagnosis, self.changes) = Default::default();
         years::settle(&mut self.merger.store, today);
         self.model = Model::build(self.store());
         self.diagnosis = Diagnosis::make(self.store(), &self.model);
@@ -82,7 +85,11 @@ impl Investigation {
         if self.merger.store.has_records_since(first) {
             self.merger.store.withdraw(|id, _| !had_records && id < first);
             self.merger.store.withdraw_superseded();
+            let (before, clusters) = (changes::outlines(&self.model, &self.diagnosis), self.model.clusters.count());
             self.analyse_again(today);
+            if clusters > 0 && clusters == self.model.clusters.count() {
+                self.changes = changes::between(&before, &changes::outlines(&self.model, &self.diagnosis));
+            }
             return Ok(());
         }
         let message = no_records(&self.store().files.rows()[first.position()..]);

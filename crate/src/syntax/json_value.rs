@@ -40,8 +40,9 @@ impl<'a> Value<'a> {
         self.raw.as_bytes().first() == Some(&b'"')
     }
 
+    /// As written, without a string's quotes.
     #[inline(always)]
-    pub(super) fn unquoted(self) -> &'a str {
+    pub fn unquoted(self) -> &'a str {
         if self.is_string() { &self.raw[1..self.raw.len() - 1] } else { self.raw }
     }
 

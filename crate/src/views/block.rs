@@ -56,6 +56,11 @@ pub enum Block {
         /// In CSS pixels.
         height: u32,
     },
+    /// Small charts, side by side.
+    Gallery {
+        /// In order.
+        charts: Vec<Chart>,
+    },
     /// Raw lines.
     Lines {
         /// Says where they are from.

@@ -1,6 +1,7 @@
 //! The Cluster view: members, leadership, database size, write rate and configuration.
 
 use super::block::Block;
+use super::disk_writes;
 use super::plotting::time_scale;
 use super::question::Chart;
 use super::settings::{Showing, settings_table};
@@ -30,13 +31,15 @@ const NO_RATE: &str =
 pub fn view(scope: &Scope, selection: &Selection, room: Room) -> Vec<Block> {
     let has_sizes = selection.members(scope).any(|(_, member)| !sizes_in(&member.log, selection.span).is_empty());
     let logs: Vec<_> = selection.members(scope).map(|(id, member)| (scope.member_name(id), &member.log)).collect();
-    vec![
-        member_table(scope, selection).into(),
+    let mut blocks = vec![member_table(scope, selection).into()];
+    blocks.extend(disk_writes::gallery(scope, selection).filter(|_| scope.cluster().has_logs()));
+    blocks.extend([
         term_table(scope, selection, room.for_list(TERMS_SHOWN)).into(),
         if has_sizes { Block::chart(Chart::DatabaseSize) } else { Block::prose(NO_SIZE) },
         if write_rates(scope, selection).is_empty() { Block::prose(NO_RATE) } else { Block::chart(Chart::WriteRate) },
         settings_table(&logs, Showing::Everything).into(),
-    ]
+    ]);
+    blocks
 }
 
 fn member_table(scope: &Scope, selection: &Selection) -> Table {

@@ -15,6 +15,7 @@ use crate::model::request::Request;
 use crate::model::stretches::{Stretch, for_each_stretch};
 use crate::select::filter::Facet;
 use crate::select::scope::Scope;
+use crate::store::rows::{Kind, Record};
 use crate::store::strings::Symbol;
 use crate::store::text::TextReader;
 use crate::tables::requests::{facet_cell, member_cell};
@@ -71,7 +72,7 @@ pub fn request_view(
     }
     let steps = steps.noting(if request.is_apply_only() { APPLY_ONLY } else { "" }, "");
     let figures = vec![
-        Block::Facts { facts: request_facts(scope, request) },
+        Block::Facts { facts: request_facts(scope, id, request) },
         Block::Chart { chart: Chart::Waterfall { id }, height: 34 + 22 * steps.rows.len().clamp(1, 12) as u32 },
         steps.into(),
     ];
@@ -84,7 +85,8 @@ pub fn request_view(
     Some(blocks)
 }
 
-fn request_facts(scope: &Scope, request: &Request) -> Vec<(String, Cell)> {
+fn request_facts(scope: &Scope, id: RequestId, request: &Request) -> Vec<(String, Cell)> {
+    let call = scope.cluster().beside.call_behind(id);
     let facet = |facet| Some(facet_cell(scope, facet, request));
     let text = |symbol: Symbol| (symbol != Symbol::EMPTY).then(|| Cell::from(printable(&scope.store.strings[symbol])));
     let limit = request.limit(scope.store).filter(|_| request.verb.scans());
@@ -101,6 +103,15 @@ fn request_facts(scope: &Scope, request: &Request) -> Vec<(String, Cell)> {
         ("Keys", (request.keys > 0).then(|| count(request.keys).into())),
         ("Size", (request.bytes > 0).then(|| bytes(request.bytes.into()).into())),
         ("Client", facet(Facet::Client)),
+        ("User agent", call.and_then(|call| text(call.request.client.agent))),
+        (
+            "API request",
+            call.map(|call| {
+                Cell::from(format!("took {}", duration(call.span.length())))
+                    .doing(Action::OpenRecord { id: call.record })
+            }),
+        ),
+        ("Address", call.and_then(|_| text(request.address(scope.store)))),
         ("User", text(request.user(scope.store))),
         ("Error", error.map(|error| Cell::from(error).toned(Tone::Bad))),
     ];
@@ -133,11 +144,12 @@ fn stall_mates(scope: &Scope, id: RequestId, most: usize) -> Table {
 
 /// A record that is part of a request is shown with that request.
 pub fn record_view(scope: &Scope, id: RecordId, options: &ViewOptions, reader: &mut TextReader) -> Option<Vec<Block>> {
-    let (store, cluster) = (scope.store, scope.cluster());
+    let (store, cluster) = (scope.store, scope.model.clusters.get(scope.id));
     let record = (id.position() < store.records.count()).then(|| store.records[id])?;
     let at = Span::at(record.time);
-    let member = cluster.members.ids().find(|&member| cluster.members[member].log.records_in(store, at).contains(&id));
-    if let Some(member) = member.filter(|_| record.kind.has_call()) {
+    let member = cluster
+        .and_then(|it| it.members.ids().find(|&member| it.members[member].log.records_in(store, at).contains(&id)));
+    if let Some((cluster, member)) = cluster.zip(member).filter(|_| record.kind.has_call()) {
         let began = at.hull(Span::at(record.time - store.call(id).began_before));
         let mut nearby = cluster.members[member].requests_around(began).ids();
         if let Some(request) = nearby.find(|&request| cluster.requests[request].records().any(|it| it == id)) {
@@ -148,9 +160,10 @@ pub fn record_view(scope: &Scope, id: RecordId, options: &ViewOptions, reader: &
         Some((
             "Time",
             Cell::from(scope.clock.millis(record.time)).doing(Action::Zoom { span: at.widened(5 * SECOND) }),
-        )),
+        ))
+        .filter(|_| !record.has(Record::NO_TIME)),
         member.map(|member| ("Member", member_cell(scope, member))),
-        Some(("Level", record.level.name().into())),
+        (record.kind != Kind::Clue).then(|| ("Level", record.level.name().into())),
         Some(("Format", record.encoding.name().into())),
     ];
     let facts = facts.into_iter().flatten().map(|(label, cell)| (label.into(), cell)).collect();

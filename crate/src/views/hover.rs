@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::lanes::{Activity, LANE_HEIGHT, laned};
+use super::lanes::{Activity, LANE_HEIGHT, Lane, laned};
 use super::plotting::zoom_to;
-use crate::base::ids::{MemberId, RequestId};
+use crate::base::ids::RequestId;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::units::duration;
@@ -17,6 +17,7 @@ use crate::select::selection::Selection;
 use crate::store::strings::Symbol;
 use crate::tables::table::Action;
 use crate::wording::headline::title;
+use crate::wording::other_sources::mishap_clause;
 use crate::wording::prose::{capitalised, code};
 
 /// How near a request must be, in CSS pixels.
@@ -91,11 +92,19 @@ fn request_tip(scope: &Scope, id: RequestId, request: &Request) -> Tip {
     Tip { lines: lines.into_iter().flatten().collect(), action: Some(Action::OpenRequest { id }) }
 }
 
-fn lane_tip(scope: &Scope, member: MemberId, near: Span) -> Option<Tip> {
+fn lane_tip(scope: &Scope, lane: Lane, near: Span) -> Option<Tip> {
     let mut top_first = Activity::ALL.into_iter().rev().filter(|&activity| activity != Activity::Running);
     let (activity, (span, record)) =
-        top_first.find_map(|it| Some((it, it.spans(scope.cluster(), member, near).next()?)))?;
-    let what = format!("{} on {}", capitalised(activity.look().name), scope.speaker().member(member));
+        top_first.find_map(|it| Some((it, it.spans(scope.cluster(), lane, near).next()?)))?;
+    let mishap =
+        scope.cluster().beside.mishaps.iter().find(|it| Some(it.record) == record && activity != Activity::SlowApi);
+    let what = match (lane, mishap) {
+        (_, Some(it)) => mishap_clause(&scope.speaker(), it.kind, &it.who),
+        (Lane::Member(member), _) => {
+            format!("{} on {}", capitalised(activity.look().name), scope.speaker().member(member))
+        }
+        (Lane::Kubernetes, _) => capitalised(activity.look().name),
+    };
     let when = if span.length().is_positive() {
         format!("{}, {}", duration(span.length()), scope.clock.span(span))
     } else {

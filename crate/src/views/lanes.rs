@@ -9,11 +9,30 @@ use crate::base::time::Duration;
 use crate::chart::figure::Mark;
 use crate::chart::ink::Ink;
 use crate::diagnosis::causes::Cause;
+use crate::model::beside::Beside;
 use crate::model::cluster::Cluster;
 use crate::model::jobs::Job;
+use crate::model::mishaps::Suffered;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
+use crate::sources::controllers::mishap::MishapKind;
 use crate::sources::etcd::event::Event;
+
+/// Whose lane it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    /// A member's.
+    Member(MemberId),
+    /// That of the API server and the controllers.
+    Kubernetes,
+}
+
+impl Lane {
+    /// As it is labelled.
+    pub fn name(self, scope: &Scope) -> String {
+        if let Self::Member(member) = self { scope.member_name(member) } else { "Kubernetes".into() }
+    }
+}
 
 /// Later ones are drawn on top.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,11 +55,19 @@ pub enum Activity {
     Start,
     /// It reported an alarm.
     Alarm,
+    /// Its host's kernel or kubelet reported trouble.
+    HostTrouble,
+    /// An API request took 100 ms or more.
+    SlowApi,
+    /// A program failed a probe, was restarted or let a request time out.
+    Mishap,
+    /// A controller lost its lease.
+    LeaseLost,
 }
 
 impl Activity {
     /// In the order in which they are drawn.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         Self::Running,
         Self::Leading,
         Self::Leaderless,
@@ -50,6 +77,10 @@ impl Activity {
         Self::Stalled,
         Self::Start,
         Self::Alarm,
+        Self::HostTrouble,
+        Self::SlowApi,
+        Self::Mishap,
+        Self::LeaseLost,
     ];
 
     /// How it is shown.
@@ -66,6 +97,10 @@ impl Activity {
             Self::Stalled => ("stall", Ink::Text, Some(0.14..0.4)),
             Self::Start => ("start", Ink::Muted, None),
             Self::Alarm => ("alarm", Ink::Failed, None),
+            Self::HostTrouble => ("trouble on the host", Ink::Write, None),
+            Self::SlowApi => ("slow API request", Ink::Muted, Some(0.3..0.7)),
+            Self::Mishap => ("timeout, probe or restart", Ink::Write, None),
+            Self::LeaseLost => ("lost lease", Ink::Failed, None),
         };
         Look { name, ink, band }
     }
@@ -74,9 +109,12 @@ impl Activity {
     pub fn spans<'a>(
         self,
         cluster: &'a Cluster,
-        id: MemberId,
+        lane: Lane,
         window: Span,
     ) -> Box<dyn Iterator<Item = (Span, Option<RecordId>)> + 'a> {
+        let Lane::Member(id) = lane else {
+            return Box::new(self.spans_in_kubernetes(&cluster.beside).filter(move |(span, _)| span.touches(window)));
+        };
         let member = &cluster.members[id];
         let job = |job: &Job| (job.span, Some(job.record));
         let events = |is_wanted: fn(&Event) -> bool| {
@@ -100,8 +138,27 @@ impl Activity {
             Self::Stalled => return Box::new(member.stalls_in(window).iter().map(|stall| (stall.span, None))),
             Self::Start => Box::new(events(|event| matches!(event, Event::Started(_)))),
             Self::Alarm => Box::new(events(|event| matches!(event, Event::Alarm { is_raised: true, .. }))),
+            Self::HostTrouble => Box::new(
+                cluster
+                    .beside
+                    .host_events
+                    .iter()
+                    .filter(move |it| it.member == Some(id))
+                    .filter_map(|it| Some((Span::at(it.span?.end), Some(it.record)))),
+            ),
+            Self::SlowApi | Self::Mishap | Self::LeaseLost => Box::new(std::iter::empty()),
         };
         Box::new(all.filter(move |(span, _)| span.touches(window)))
+    }
+
+    fn spans_in_kubernetes(self, beside: &Beside) -> impl Iterator<Item = (Span, Option<RecordId>)> {
+        let calls = if self == Self::SlowApi { &beside.calls[..] } else { &[] };
+        let is_own =
+            move |it: &&Suffered| self == if it.kind == MishapKind::LeaseLost { Self::LeaseLost } else { Self::Mishap };
+        calls
+            .iter()
+            .map(|call| (call.span, Some(call.record)))
+            .chain(beside.mishaps.iter().filter(is_own).map(|it| (Span::at(it.span.start), Some(it.record))))
     }
 }
 
@@ -118,15 +175,17 @@ pub struct Look {
 pub const LANE_HEIGHT: f64 = 20.0;
 const MOST_LANES: usize = 7;
 
-/// The members that get a lane.
-pub fn laned(scope: &Scope, selection: &Selection) -> Vec<MemberId> {
-    scope.most_troubled(selection.members.clone(), MOST_LANES)
+/// The members that get a lane, and under them Kubernetes, if anything of its is here.
+pub fn laned(scope: &Scope, selection: &Selection) -> Vec<Lane> {
+    let beside = &scope.cluster().beside;
+    let kubernetes = (!beside.calls.is_empty() || !beside.mishaps.is_empty()).then_some(Lane::Kubernetes);
+    scope.most_troubled(selection.members.clone(), MOST_LANES).into_iter().map(Lane::Member).chain(kubernetes).collect()
 }
 
 /// The marks of these members' lanes, and the legend for what occurs in them.
 pub fn lane_marks(
     cluster: &Cluster,
-    members: &[MemberId],
+    members: &[Lane],
     window: Span,
     per_pixel: Duration,
 ) -> (Vec<Mark>, Vec<(String, Ink)>) {

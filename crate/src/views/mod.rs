@@ -4,6 +4,7 @@ pub mod block;
 pub mod cluster;
 pub mod compare;
 pub mod details;
+pub mod disk_writes;
 pub mod histogram;
 pub mod hover;
 pub mod incidents;

@@ -13,6 +13,9 @@ use crate::sources::etcd::call::Verb;
 use crate::tables::figures::{description, headline_figures};
 use crate::tables::table::Cell;
 use crate::wording::headline::{grounds, headline};
+use crate::wording::other_sources::mishap_clauses;
+
+const CONSEQUENCES_SHOWN: usize = 2;
 
 /// Strings that are sentences are prose.
 #[derive(Serialize, Tsify)]
@@ -35,6 +38,12 @@ pub struct Overview {
     pub headline: String,
     /// When, and why it matters.
     pub grounds: String,
+    /// Otherwise there are only metrics, and no timeline.
+    pub has_logs: bool,
+    /// What the files that were added last changed.
+    pub changes: Vec<String>,
+    /// What others suffered meanwhile.
+    pub consequences: Vec<String>,
     /// How many findings there are.
     pub findings: usize,
     /// What the logs cannot tell.
@@ -68,6 +77,12 @@ impl Overview {
             is_complete: verdict.is_complete,
             headline: headline(&scope.speaker(), verdict),
             grounds: grounds(&scope.speaker(), verdict),
+            has_logs: verdict.has_logs,
+            changes: Vec::new(),
+            consequences: mishap_clauses(&scope.speaker(), verdict.consequences())
+                .into_iter()
+                .take(CONSEQUENCES_SHOWN)
+                .collect(),
             findings: verdict.findings.count(),
             caveats: scope.caveats(),
             figures: headline_figures(scope, selection),

@@ -11,6 +11,7 @@ use crate::select::filter::Filter;
 use crate::select::groups::{GroupMeasure, Grouping};
 use crate::select::records::LogFilter;
 use crate::select::sorting::{Order, RequestField};
+use crate::sources::metrics::sample::DiskWrite;
 use crate::tables::table::Room;
 
 /// What the user has chosen, whichever view is open.
@@ -72,6 +73,10 @@ pub enum View {
     },
     /// What was read.
     Sources,
+    /// All that there is to show where no cluster is known.
+    WithoutCluster,
+    /// The disk histograms, which stand in for the timeline where there is no log.
+    DiskWrites,
     /// One request's details.
     Request {
         /// In the open cluster.
@@ -117,6 +122,13 @@ pub enum Chart {
     PhasesOverTime,
     /// Syncs, heartbeats and maintenance over time.
     EventTimes,
+    /// One of a member's two disk histograms.
+    DiskWrites {
+        /// Among the cluster's metrics.
+        position: usize,
+        /// Which of the two.
+        write: DiskWrite,
+    },
     /// Each member's database over time.
     DatabaseSize,
     /// Writes a second over time.

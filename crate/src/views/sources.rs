@@ -10,10 +10,12 @@ use crate::select::scope::Scope;
 use crate::select::source_rows::SourceRow;
 use crate::store::tables::{File, Store};
 use crate::store::text::{TextReader, UNAVAILABLE};
+use crate::tables::api_server::api_tables;
 use crate::tables::sources::{SOURCE_COLUMN, ranked_sources, source_table};
 use crate::tables::table::{Action, Cell, Column, Content, Room};
 
 const SOURCES_SHOWN: usize = 300;
+const API_ROWS_SHOWN: usize = 10;
 const DAMAGED_FILES_SHOWN: usize = 10;
 const DAMAGED_LINES_SHOWN: usize = 5;
 const DAMAGED_BYTES_SHOWN: usize = 2000;
@@ -34,6 +36,7 @@ pub fn view(scope: &Scope, room: Room, reader: &mut TextReader) -> Vec<Block> {
         rows.iter().map(|row| removal(scope.store, row.file)),
     );
     let mut blocks = vec![table.into()];
+    blocks.extend(api_tables(scope, room.for_list(API_ROWS_SHOWN)).into_iter().map(Block::from));
     let mut damaged = rows;
     damaged.retain(|row| row.lines.damaged > 0);
     damaged.sort_by_key(|row| Reverse(row.lines.damaged));

@@ -57,7 +57,7 @@ impl Dye {
 pub fn figure(scope: &Scope, selection: &Selection, surface: &Surface) -> Figure {
     let letters = if surface.width < 600.0 { 8 } else { 18 };
     let laned = laned(scope, selection);
-    let names: Vec<String> = laned.iter().map(|&member| shortened(&scope.member_name(member), letters)).collect();
+    let names: Vec<String> = laned.iter().map(|&member| shortened(&member.name(scope), letters)).collect();
     let gutter =
         Figure::GUTTER.max(14.0 + 6.4 * names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64);
     let lanes_height = LANE_HEIGHT * names.len().max(1) as f64;

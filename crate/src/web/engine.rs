@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, OffscreenCanvasRenderingContext2d};
 
 use super::blob::read_range;
 use super::canvas::Canvas;
-use crate::base::ids::{FileId, RowId};
+use crate::base::ids::{ClusterId, FileId, RowId};
 use crate::base::time::{Duration, Instant};
 use crate::chart::draw;
 use crate::chart::draw::{Frame, Surface};
@@ -58,6 +59,15 @@ fn now() -> Instant {
     Instant::EPOCH + Duration::millis(js_sys::Date::now() as i64)
 }
 
+/// What an analysis came to.
+#[derive(Serialize, Tsify)]
+pub struct Analysed {
+    clusters: usize,
+    gravest: ClusterId,
+    /// It has the same clusters as the one before.
+    keeps_view: bool,
+}
+
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
 
 fn answer<T: Tsify + serde::Serialize>(value: Option<T>) -> Answer<T> {
@@ -101,22 +111,23 @@ impl Engine {
         self.investigation.merger.interrupt(reason);
     }
 
-    /// Returns a message if the new files hold no etcd record.
+    /// Returns a message if the new files hold nothing of use.
     pub fn analyse(&mut self) -> Option<String> {
         self.explorer.take();
         self.investigation.analyse(now()).err()
     }
 
-    /// Returns whether any cluster is left.
+    /// Returns whether anything of use is left.
     pub fn remove(&mut self, origin: u32) -> bool {
         self.explorer.take();
         self.investigation.remove(Origin(origin), now())
     }
 
-    /// The index of the cluster to open on.
-    #[wasm_bindgen(js_name = gravestCluster)]
-    pub fn gravest_cluster(&self) -> usize {
-        self.investigation.diagnosis.gravest_first.first().map_or(0, |cluster| cluster.position())
+    /// What to open on.
+    pub fn outcome(&self) -> Answer<Analysed> {
+        let Investigation { model, diagnosis, changes, .. } = &self.investigation;
+        let gravest = diagnosis.gravest_first.first().copied().unwrap_or_default();
+        answer(Some(Analysed { clusters: model.clusters.count(), gravest, keeps_view: !changes.is_empty() }))
     }
 
     fn ask<T>(

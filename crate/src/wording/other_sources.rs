@@ -130,7 +130,7 @@ pub(super) fn gauged_fact(speaker: &Speaker, Gauged { member, trouble }: &Gauged
                     listed(given.map(|(writes, noun)| slow_among(writes, noun)).collect()),
                     count(syncs.plus(commits).above[SECOND_BUCKET])
                 ),
-                "A sound disk has a few in a million. A paused process inflates these counts too.",
+                "A sound disk has far fewer than one in a thousand. A paused process inflates these counts too.",
             )
         }
         GaugedTrouble::LeaderChanges(changes) => say(

@@ -1,14 +1,14 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { unanswered, useAnswer } from "../state/answer.ts";
-import { cancel, dismissNotice, engine, type LoadState, loadState } from "../state/load.ts";
+import { cancel, clusterCount, dismissNotice, engine, type LoadState, loadState } from "../state/load.ts";
 import { dialog, isPlotted } from "../state/view.ts";
 import { Failure } from "../widgets/Failure.tsx";
 import { Prose } from "../widgets/Prose.tsx";
 import { isDragging } from "./drops.ts";
 import { ExportDialog } from "./ExportDialog.tsx";
 import { Header } from "./Header.tsx";
-import { Investigation } from "./Investigation.tsx";
+import { Investigation, WithoutCluster } from "./Investigation.tsx";
 import { KeysDialog } from "./KeysDialog.tsx";
 import { Welcome } from "./Welcome.tsx";
 
@@ -59,9 +59,10 @@ export function App(): JSX.Element {
         {(load.phase === "empty" || load.phase === "failed") && <Welcome />}
         <Failure what="The verdict" reason={failure} />
         {overview && <Investigation overview={overview} />}
+        {load.phase === "ready" && clusterCount.value === 0 && <WithoutCluster />}
       </main>
       {dialog.value === "keys" && <KeysDialog />}
-      {dialog.value === "export" && overview && <ExportDialog overview={overview} />}
+      {dialog.value === "export" && engine.value && <ExportDialog overview={overview} />}
       {isDragging.value && <div class="drop-hint">Drop logs, folders or archives</div>}
     </>
   );

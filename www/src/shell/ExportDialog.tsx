@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Export, Format, Overview, StandIn } from "../../wasm/etcdscope.js";
 import { reasonOf } from "../engine/engine-client.ts";
 import { useAnswer } from "../state/answer.ts";
-import { engine } from "../state/load.ts";
+import { clusterCount, engine } from "../state/load.ts";
 import { viewOptions } from "../state/view.ts";
 import { CopyButton } from "../widgets/Command.tsx";
 import { Dialog } from "../widgets/Dialog.tsx";
@@ -53,7 +53,7 @@ function Key({ standIns }: { standIns: StandIn[] }): JSX.Element {
   );
 }
 
-export function ExportDialog({ overview }: { overview: Overview }): JSX.Element {
+export function ExportDialog({ overview }: { overview: Overview | undefined }): JSX.Element {
   const [isFiltered, setFiltered] = useState(false);
   const [masksNames, setMasksNames] = useState(true);
   const [status, setStatus] = useState("");
@@ -80,8 +80,8 @@ export function ExportDialog({ overview }: { overview: Overview }): JSX.Element 
     }
   };
   const narrowing = [
-    ...(overview.clusters.length > 1 ? ["this cluster"] : []),
-    ...overview.chips.map(({ label }) => label),
+    ...(clusterCount.value > 1 ? ["this cluster"] : []),
+    ...(overview?.chips ?? []).map(({ label }) => label),
   ];
 
   return (

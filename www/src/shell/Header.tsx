@@ -1,7 +1,7 @@
 import type { JSX, TargetedEvent } from "preact";
 import type { Overview } from "../../wasm/etcdscope.js";
 import { setFilter } from "../state/filter.ts";
-import { startAgain } from "../state/load.ts";
+import { engine, startAgain } from "../state/load.ts";
 import { changeView, dialog, filter, offsetMinutes } from "../state/view.ts";
 import { loadFiles } from "./drops.ts";
 
@@ -15,11 +15,11 @@ function onPicked({ currentTarget: input }: TargetedEvent<HTMLInputElement>): vo
   input.value = "";
 }
 
-function Tools({ overview }: { overview: Overview }): JSX.Element {
-  const localOffset = -new Date(overview.span.start / 1000).getTimezoneOffset();
+function Tools({ overview }: { overview: Overview | undefined }): JSX.Element {
+  const localOffset = -new Date((overview?.span.start ?? 0) / 1000).getTimezoneOffset();
   return (
     <>
-      {localOffset !== 0 && (
+      {overview && localOffset !== 0 && (
         <button
           type="button"
           title="Switch between UTC and local time"
@@ -77,7 +77,7 @@ export function Header({ overview }: { overview: Overview | undefined }): JSX.El
         </select>
       )}
       <span class="muted privacy">Files stay on this device</span>
-      {overview && <Tools overview={overview} />}
+      {engine.value && <Tools overview={overview} />}
       <input id="file-input" data-testid="file-input" type="file" multiple hidden onChange={onPicked} />
       <input
         id="folder-input"

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Overview } from "../../wasm/etcdscope.js";
-import { details, isPlotted, tab } from "../state/view.ts";
+import { details, isPlotted, markPlotted, tab } from "../state/view.ts";
 import { extent } from "../state/zoom.ts";
+import { Blocks } from "../views/Blocks.tsx";
 import { Details } from "../views/Details.tsx";
 import { OpenView } from "../views/OpenView.tsx";
 import { Timeline } from "../views/Timeline.tsx";
@@ -23,7 +24,11 @@ export function Investigation({ overview }: { overview: Overview }): JSX.Element
       <Verdict overview={overview} />
       <FilterBar overview={overview} />
       <div class="dock" ref={dock}>
-        <Timeline members={overview.members.length} />
+        {overview.has_logs ? (
+          <Timeline members={overview.members.length} />
+        ) : (
+          <Blocks view={{ view: "disk_writes" }} onSettled={markPlotted} />
+        )}
         <Tabs />
       </div>
       <div class="panes">
@@ -37,6 +42,17 @@ export function Investigation({ overview }: { overview: Overview }): JSX.Element
         </section>
         {details.value && <Details view={details.value} />}
       </div>
+    </div>
+  );
+}
+
+export function WithoutCluster(): JSX.Element {
+  return (
+    <div class="panes">
+      <section class="view">
+        <Blocks view={{ view: "without_cluster" }} onSettled={markPlotted} />
+      </section>
+      {details.value && <Details view={details.value} />}
     </div>
   );
 }

@@ -41,6 +41,10 @@ export function Welcome(): JSX.Element {
         label="systemd, on each host (for k3s, use -u k3s)"
         text="sudo journalctl -u etcd -o short-iso-precise --no-pager > etcd-$(hostname).log"
       />
+      <Command
+        label="To settle the cause, add each member's metrics. The API server's logs, its audit log and the kernel's are read too"
+        text={'curl -s http://127.0.0.1:2381/metrics > "etcd-metrics-$(hostname).txt"'}
+      />
       <ServiceSteps />
       <h3>Or try a sample</h3>
       <p class="muted">These are recordings of real etcd with injected faults.</p>

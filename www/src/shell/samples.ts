@@ -1,3 +1,11 @@
+import apiServer from "../../../tests/fixtures/samples/kubernetes/apiserver.log?packed";
+import audit from "../../../tests/fixtures/samples/kubernetes/audit.log?packed";
+import controllers from "../../../tests/fixtures/samples/kubernetes/controller-manager.log?packed";
+import events from "../../../tests/fixtures/samples/kubernetes/events.json?packed";
+import journal from "../../../tests/fixtures/samples/kubernetes/journal.log?packed";
+import member from "../../../tests/fixtures/samples/kubernetes/m1.log?packed";
+import metrics from "../../../tests/fixtures/samples/kubernetes/m1.metrics.txt?packed";
+import scheduler from "../../../tests/fixtures/samples/kubernetes/scheduler.log?packed";
 import quiet1 from "../../../tests/fixtures/samples/quiet/m1.log?packed";
 import quiet2 from "../../../tests/fixtures/samples/quiet/m2.log?packed";
 import quiet3 from "../../../tests/fixtures/samples/quiet/m3.log?packed";
@@ -11,25 +19,42 @@ import { load } from "../state/load.ts";
 export interface Sample {
   name: string;
   description: string;
-  logs: string[];
+  /** By file name. */
+  files: Record<string, string>;
 }
 
 export const SAMPLES: Sample[] = [
   {
     name: "Three faults",
     description: "Three members: a slow disk, then expensive reads, then a slow link.",
-    logs: [showcase1, showcase2, showcase3],
+    files: { "m1.log": showcase1, "m2.log": showcase2, "m3.log": showcase3 },
   },
-  { name: "Slow disk", description: "A single member whose syncs are delayed.", logs: [slowDisk] },
+  { name: "Slow disk", description: "A single member whose syncs are delayed.", files: { "m1.log": slowDisk } },
+  {
+    name: "Whole control plane",
+    description:
+      "etcd's log and metrics, the API server, its audit log and the controllers. The host's lines are made up.",
+    files: {
+      "m1.log": member,
+      "m1.metrics.txt": metrics,
+      "apiserver.log": apiServer,
+      "audit.log": audit,
+      "controller-manager.log": controllers,
+      "scheduler.log": scheduler,
+      "journal.log": journal,
+      "events.json": events,
+    },
+  },
   {
     name: "Quiet cluster",
     description: "Three members under the same load, with no fault.",
-    logs: [quiet1, quiet2, quiet3],
+    files: { "m1.log": quiet1, "m2.log": quiet2, "m3.log": quiet3 },
   },
 ];
 
-export async function loadSample({ logs }: Sample): Promise<void> {
-  const texts = await Promise.all(logs.map(unpackEmbedded));
-  const files = texts.map((text, index) => new File([text], `sample/m${index + 1}.log`));
-  load(files.map((blob) => ({ path: blob.name, blob, isSample: true })));
+export async function loadSample({ files }: Sample): Promise<void> {
+  const unpack = async ([name, packed]: [string, string]): Promise<File> =>
+    new File([await unpackEmbedded(packed)], `sample/${name}`);
+  const blobs = await Promise.all(Object.entries(files).map(unpack));
+  load(blobs.map((blob) => ({ path: blob.name, blob, isSample: true })));
 }

@@ -8,6 +8,7 @@ import type { Fault } from "../engine/protocol.ts";
 import { spawn } from "../engine/spawn.ts";
 import { type Dropped, type Given, Reading } from "../intake/reading.ts";
 import { resetView } from "./filter.ts";
+import { isPlotted, showDetails } from "./view.ts";
 
 /** The engine merges on one thread, and more parsers than this would only wait for it. */
 const MOST_PARSERS = 6;
@@ -34,6 +35,9 @@ interface Attempt {
 export const loadState = signal<LoadState>({ phase: "empty" });
 /** Set while the engine holds an analysis that may be asked about. */
 export const engine = computed(() => (loadState.value.phase === "ready" ? loadState.value.engine : undefined));
+
+/** In that analysis. API requests alone make none. */
+export const clusterCount = signal(0);
 
 let client: Promise<EngineClient> | undefined;
 let parsers: Promise<Worker[]> | undefined;
@@ -149,9 +153,12 @@ async function read(attempt: Attempt): Promise<void> {
 }
 
 async function show(target: EngineClient, notice?: string): Promise<void> {
-  const gravest = await target.call("gravestCluster");
+  const { clusters = 0, gravest = 0, keeps_view = false } = (await target.call("outcome")) ?? {};
   batch(() => {
-    resetView(gravest);
+    if (keeps_view) showDetails(undefined);
+    else resetView(gravest);
+    isPlotted.value = false;
+    clusterCount.value = clusters;
     loadState.value = { phase: "ready", engine: target, notice };
   });
 }

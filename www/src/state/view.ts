@@ -1,5 +1,5 @@
 // What the user is looking at. It is one plain value, so it can be compared, stored and restored whole.
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type {
   Comparison,
   Filter,
@@ -82,6 +82,10 @@ export const dialog = signal<"export" | "keys" | undefined>();
 /** Whether the first plot of the current analysis is on screen. */
 export const isPlotted = signal(false);
 
+export function markPlotted(): void {
+  isPlotted.value = true;
+}
+
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (prefersDark.matches ? "dark" : "light");
 const theme = signal(systemTheme());
@@ -102,8 +106,5 @@ export function showDetails(view: View | undefined): void {
 }
 
 export function startAfresh(home: Filter): void {
-  batch(() => {
-    changeView({ ...FRESH, filter: home });
-    isPlotted.value = false;
-  });
+  changeView({ ...FRESH, filter: home });
 }

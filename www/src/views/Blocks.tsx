@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Block, View } from "../../wasm/etcdscope.js";
 import { useAnswer } from "../state/answer.ts";
 import { ChartFigure } from "../widgets/ChartFigure.tsx";
@@ -48,6 +49,14 @@ function BlockContent({
       return <DataTable table={block.table} sorting={sorting} />;
     case "chart":
       return <ChartFigure chart={block.chart} height={`${block.height}px`} />;
+    case "gallery":
+      return (
+        <div class="gallery">
+          {block.charts.map((chart) => (
+            <ChartFigure key={JSON.stringify(chart)} chart={chart} height="170px" />
+          ))}
+        </div>
+      );
     case "lines":
       return (
         <section class="lines">
@@ -72,8 +81,20 @@ function BlockContent({
   }
 }
 
-export function Blocks({ view, sorting }: { view: View; sorting?: Sorting }): JSX.Element {
-  const { value: blocks = [], failure } = useAnswer("view", [view]);
+/** `onSettled` is called once they are on screen, or have failed. */
+export function Blocks({
+  view,
+  sorting,
+  onSettled,
+}: {
+  view: View;
+  sorting?: Sorting;
+  onSettled?: () => void;
+}): JSX.Element {
+  const { value: blocks = [], failure, isCurrent } = useAnswer("view", [view]);
+  useLayoutEffect(() => {
+    if (isCurrent) onSettled?.();
+  }, [isCurrent, onSettled]);
   return (
     <div class="blocks">
       <Failure what="This view" reason={failure} />

@@ -94,6 +94,12 @@ export function Finding({ card, isFirst }: { card: FindingCard; isFirst: boolean
           <p>
             <Prose text={explanation.remedy} />
           </p>
+          {explanation.next_source && (
+            <>
+              <h4>Add next</h4>
+              <Command label={explanation.next_source.limit} text={explanation.next_source.command} />
+            </>
+          )}
           <h4>Confirm</h4>
           {explanation.checks.map(({ command, limit }) => (
             <Command key={command} label={limit} text={command} />

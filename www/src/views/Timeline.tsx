@@ -6,7 +6,7 @@ import { act } from "../state/actions.ts";
 import { useAnswer } from "../state/answer.ts";
 import { changeFilter } from "../state/filter.ts";
 import { engine } from "../state/load.ts";
-import { isPlotted, viewOptions } from "../state/view.ts";
+import { markPlotted, viewOptions } from "../state/view.ts";
 import { moveTime, selectTime } from "../state/zoom.ts";
 import { ChartFigure } from "../widgets/ChartFigure.tsx";
 import { Prose } from "../widgets/Prose.tsx";
@@ -94,10 +94,6 @@ function Gestures({ geometry }: { geometry: Geometry }): JSX.Element {
       )}
     </div>
   );
-}
-
-function markPlotted(): void {
-  isPlotted.value = true;
 }
 
 export function Timeline({ members }: { members: number }): JSX.Element {

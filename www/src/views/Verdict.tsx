@@ -81,11 +81,21 @@ export function Verdict({ overview }: { overview: Overview }): JSX.Element {
             </li>
           ))}
           {overview.chips.length > 0 && <li class="muted">in the filter</li>}
+          {overview.consequences.map((text) => (
+            <li key={text} class="bad">
+              <Prose text={text} />
+            </li>
+          ))}
         </ul>
         <p class="muted">
           <Prose text={overview.description} />
         </p>
       </div>
+      {overview.changes.length > 0 && (
+        <p class="changes" role="status">
+          <strong>With the added files.</strong> <Prose text={overview.changes.join(" ")} />
+        </p>
+      )}
       {caveats.length > 0 && <Caveats caveats={caveats.slice(0, OPEN_CAVEATS)} />}
       {caveats.length > OPEN_CAVEATS && (
         <details class="muted">

@@ -75,7 +75,7 @@ pub fn read(fields: Fields<'_>) -> Option<Recognised<'_>> {
         text(fields.get("sourceIPs").and_then(|all| all.elements().first().copied())),
     );
     // The only escapes in these are those of a query's separators, which nothing here reads.
-    let [id, uri, verb] = [id, fields.get("requestURI")?, fields.get("verb")?].map(|value| value.raw.trim_matches('"'));
+    let [id, uri, verb] = [id, fields.get("requestURI")?, fields.get("verb")?].map(Value::unquoted);
     let code = fields.get("responseStatus").and_then(|status| member(status, "code")?.number());
     Some(Entry { id, uri, verb, client, span: Span::new(start, end), has_timed_out: code == Some(504) }.recognised())
 }

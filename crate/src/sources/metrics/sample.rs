@@ -1,6 +1,7 @@
 //! The measurements that are kept.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use crate::base::ids::EtcdId;
 use crate::base::time::{Duration, Instant};
@@ -14,7 +15,8 @@ pub fn bound(bucket: usize) -> Duration {
 }
 
 /// The two things that etcd times at its disk.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
 pub enum DiskWrite {
     /// A sync of the WAL.
     Sync,
