@@ -1,5 +1,6 @@
 //! Tests of the library and the command: text in, report out.
 
+mod api_server;
 mod archives;
 mod breakdowns;
 mod causes;
@@ -9,6 +10,7 @@ mod diagnosis;
 mod encodings;
 mod exports;
 mod harm;
+mod host;
 mod identity;
 mod invariance;
 mod joining;
@@ -16,6 +18,7 @@ mod layout;
 mod leaks;
 mod limits;
 mod lines;
+mod metrics;
 mod pastes;
 mod properties;
 mod reading;

@@ -194,6 +194,12 @@ pub fn after(story: &str) -> Value {
     report["clusters"][0].take()
 }
 
+/// The whole report for a story, with more files beside its logs.
+pub fn beside(story: &str, others: &[(&str, String)]) -> Value {
+    let others = others.iter().map(|(name, text)| (name.to_string(), text.clone()));
+    report_of(&Scenario::shifted(story, 0).logs().into_iter().chain(others).collect::<Vec<_>>())
+}
+
 /// Each finding, the gravest first, as `disk on m2: certain, serious`.
 pub fn findings(cluster: &Value) -> Vec<String> {
     let finding = |finding: &Value| {

@@ -1,0 +1,140 @@
+//! What the controllers suffered, and what the kernel, the kubelet and Kubernetes' objects say.
+
+use serde_json::{Value, json};
+
+use crate::reading::*;
+use crate::scenario::*;
+
+const STALL: &str = "1 member\nat 00:10 m1 1 reads wait 1900ms for raft";
+const RESTART: &str = "3 members\nat 00:10 m2 logs saved snapshot\nat 00:40 m2 starts";
+const KILL: &str = "Memory cgroup out of memory: Killed process 812 (etcd) total-vm:11kB, anon-rss:9kB";
+
+fn with(story: &str, path: &str, text: &str) -> Value {
+    beside(story, &[(path, format!("{text}\n"))])["clusters"][0].take()
+}
+
+fn consequences(cluster: &Value) -> Vec<String> {
+    cluster["consequences"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {}", it["who"].as_str().unwrap(), it["kind"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_lost_lease_is_harm_within_an_incident_and_never_a_cause() {
+    for (lines, who) in [
+        (
+            "I0101 00:00:12.000000 1 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: context deadline exceeded\nE0101 00:00:12.100000 1 server.go:319] \"Leaderelection lost\"",
+            "kube-scheduler",
+        ),
+        (
+            r#"I0101 00:00:12.000000 1 leaderelection.go:299] "Failed to renew lease" lock="a/operator" err="context deadline exceeded""#,
+            "operator",
+        ),
+        ("F0101 00:00:12.000000 1 controllermanager.go:284] leaderelection lost", "kube-controller-manager"),
+        (
+            r#"{"level":"error","ts":"2026-01-01T00:00:12Z","logger":"setup","msg":"problem running manager","error":"leader election lost"}"#,
+            "manager.log",
+        ),
+        (r#"time="2026-01-01T00:00:12Z" level=fatal msg="lost leadership, restarting kube-vip""#, "kube-vip"),
+        ("2026-01-01 00:00:12,087 INFO: demoted self because DCS is not accessible and I was a leader", "patroni"),
+    ] {
+        let during = with(STALL, "manager.log", lines);
+        assert_eq!(
+            (consequences(&during), findings(&during)),
+            (vec![format!("{who} lease-lost")], vec!["disk on m1: possible, serious".into()])
+        );
+        let later = with(STALL, "manager.log", &lines.replace("00:00:12", "00:00:50"));
+        assert_eq!((consequences(&later), findings(&later)), (vec![], vec!["disk on m1: possible, mild".into()]));
+    }
+    let told_to_stop = "I0101 00:00:12.000000 1 leaderelection.go:297] failed to renew lease a/b: context canceled";
+    assert_eq!(consequences(&with(STALL, "manager.log", told_to_stop)), [""; 0]);
+}
+
+#[test]
+fn only_the_control_plane_s_probes_are_consequences() {
+    let probe = |container| {
+        format!(
+            r#"Jan 01 00:00:11 m1 kubelet[9]: I0101 00:00:11.000000 9 prober.go:107] "Probe failed" probeType="Readiness" pod="a/b" containerName="{container}""#
+        )
+    };
+    assert_eq!(
+        consequences(&with(
+            STALL,
+            "journal",
+            &[probe("web"), probe("kube-apiserver"), probe("kube-apiserver")].join("\n")
+        )),
+        ["kube-apiserver probe-failed"]
+    );
+}
+
+#[test]
+fn a_kill_for_memory_explains_a_sudden_restart_from_any_source() {
+    let exit =
+        json!({ "terminated": { "exitCode": 137, "reason": "OOMKilled", "finishedAt": "2026-01-01T00:00:31Z" } });
+    let pod = json!({ "metadata": { "name": "etcd-m2" }, "spec": { "env": "SECRET" }, "status": { "containerStatuses": [{ "name": "etcd", "lastState": exit }] } });
+    let yaml = "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Pod\n  metadata:\n    name: etcd-m2\n  status:\n    containerStatuses:\n    - lastState:\n        terminated:\n          finishedAt: \"2026-01-01T00:00:31Z\"\n          reason: OOMKilled\n      name: etcd\nkind: List";
+    assert_eq!(after(RESTART)["verdict"]["cause"], "member-down");
+    for text in [
+        format!("2026-01-01T00:00:31.000000+00:00 m2 kernel: {KILL}"),
+        format!("Jan 01 00:00:31 m2 kernel: {KILL}"),
+        format!("[Thu Jan  1 00:00:31 2026] {KILL}"),
+        format!("[Jan 1 00:00] {KILL}"),
+        json!({ "__REALTIME_TIMESTAMP": "1767225631000000", "_HOSTNAME": "m2", "SYSLOG_IDENTIFIER": "kernel", "MESSAGE": KILL }).to_string(),
+        serde_json::to_string_pretty(&json!({ "kind": "PodList", "items": [pod] })).unwrap(),
+        yaml.into(),
+    ] {
+        let cluster = with(&format!("{RESTART}\nat 03:00 m1 logs saved snapshot"), "host.txt", &text);
+        assert_eq!(findings(&cluster), ["memory on m2: certain, serious"], "{text}");
+        assert!(!mentions(&cluster, "SECRET"));
+    }
+}
+
+#[test]
+fn a_kill_is_not_tied_to_a_member_that_ran_on_nor_by_a_time_since_the_boot() {
+    for (text, advice) in [
+        (format!("2026-01-01T00:00:31+00:00 m1 kernel: {KILL}"), "No incident in these logs goes with it"),
+        (format!("[ 1234.567890] {KILL}"), "has no date"),
+        ("2026-01-01T00:00:31+00:00 m2 kernel: etcd invoked oom-killer\n2026-01-01T00:00:31+00:00 m2 kernel: Out of memory: Killed process 7 (java)".into(), "3.5"),
+    ] {
+        let cluster = with(RESTART, "host.txt", &text);
+        assert_eq!(cluster["verdict"]["cause"], "member-down");
+        assert_eq!(mentions(&cluster["advice"], advice), advice != "3.5", "{}", cluster["advice"]);
+    }
+}
+
+#[test]
+fn a_stop_that_the_kubelet_ordered_for_failed_probes_is_not_routine() {
+    let story = "3 members\nat 00:30 m2 is told to stop\nat 00:40 m2 starts";
+    let line = r#"Jan 01 00:00:29 m2 kubelet[9]: I0101 00:00:29.900000 9 kuberuntime_manager.go:1027] "Message for Container of pod" containerName="etcd" pod="kube-system/etcd-m2" containerMessage="Container etcd failed liveness probe, will be restarted""#;
+    assert_eq!(after(story)["verdict"]["severity"], "mild");
+    let verdict = &with(story, "journal", line)["verdict"];
+    assert_eq!(verdict["severity"], "serious");
+    assert!(mentions(&verdict["summary"], "m2 was killed: it failed its liveness probes"), "{verdict}");
+}
+
+#[test]
+fn the_kernel_settles_a_stall_only_on_that_member_s_host_and_at_that_time() {
+    let story = "3 members\nat 05:00 m2 1 reads wait 900ms for raft";
+    let found = |time: &str, host: &str, text: &str| {
+        findings(&with(story, "journal", &format!("2026-01-01T00:{time}+00:00 {host} kernel: {text}"))).join("")
+    };
+    let lockup = "watchdog: BUG: soft lockup - CPU#1 stuck for 22s! [etcd:812]";
+    assert_eq!(found("05:20", "m2", lockup), "cpu on m2: likely, mild");
+    assert_eq!(found("05:01", "m2", "PM: suspend exit"), "cpu on m2: likely, mild");
+    assert_eq!(
+        found("05:50", "m2", "INFO: task jbd2/sda1-8:301 blocked for more than 120 seconds."),
+        "disk on m2: likely, mild"
+    );
+    assert_eq!(found("05:00", "m2", "I/O error, dev sda, sector 7"), "disk on m2: likely, mild");
+    for (time, host, text) in [
+        ("05:20", "worker-7", lockup),
+        ("05:20", "m3", lockup),
+        ("05:50", "m2", lockup),
+        ("05:00", "m2", "hrtimer: interrupt took 900 ns"),
+    ] {
+        assert_eq!(found(time, host, text), "disk on m2: possible, mild");
+    }
+}

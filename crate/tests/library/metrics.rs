@@ -1,0 +1,163 @@
+//! Metrics, `etcdctl endpoint status` and fio: alone, and beside a log.
+
+use serde_json::{Value, json};
+
+use crate::reading::*;
+use crate::scenario::*;
+
+/// The seconds since the epoch at which every scenario begins.
+const START: i64 = 1_767_225_600;
+const STALLS: &str = "3 members
+    every 20s from 00:10 to 02:00 m2 1 reads wait 400ms for raft
+    m1's log ends at 03:00";
+
+/// `slow` writes of about 400 ms among `count`, with `labels` before the bound and `time` after the value.
+fn histogram(name: &str, count: u64, slow: u64, labels: &str, time: &str) -> String {
+    let bounds = (0..14).map(|power| (f64::from(1 << power) / 1000.0).to_string()).chain(["+Inf".into()]);
+    let line = |(power, bound)| {
+        let within = if power < 9 { count - slow } else { count };
+        format!("etcd_disk_{name}_duration_seconds_bucket{{{labels}le=\"{bound}\"}} {:e}{time}\n", within as f64)
+    };
+    bounds.enumerate().map(line).collect()
+}
+
+fn histograms(count: u64, slow: u64) -> String {
+    histogram("backend_commit", count, 0, "", "") + &histogram("wal_fsync", count, slow, "", "")
+}
+
+fn dump(id: u64, started: i64, taken: i64, count: u64, slow: u64) -> String {
+    let [started, taken] = [START + started, START + taken];
+    histograms(count, slow)
+        + &format!(
+            "etcd_server_id{{server_id=\"{id}\"}} 1\ngo_memstats_last_gc_time_seconds {taken}\nprocess_start_time_seconds {started}\n"
+        )
+}
+
+fn with(others: &[(&str, String)]) -> Value {
+    let mut report = beside(STALLS, others);
+    assert_eq!(report["clusters"].as_array().unwrap().len(), 1);
+    report["clusters"][0].take()
+}
+
+#[test]
+fn as_many_slow_syncs_as_stalls_convict_a_disk_and_none_clear_it() {
+    let without = with(&[]);
+    assert_eq!(findings(&without), ["disk on m2: possible, mild"]);
+    assert!(mentions(&without["findings"][0]["add_next"], "/metrics"));
+
+    let convicted = with(&[("a.txt", dump(2, 0, 170, 900, 6))]);
+    assert_eq!(findings(&convicted), ["disk on m2: likely, mild"]);
+    assert_eq!(convicted["members"][1]["metrics"]["wal_fsync"], json!({ "count": 900, "above_128ms": 6 }));
+    assert_eq!(convicted["members"][0]["metrics"], Value::Null);
+
+    let cleared = with(&[("a.txt", dump(2, 0, 170, 900, 0))]);
+    assert_ne!(cleared["verdict"]["cause"], "disk");
+    assert!(mentions(&cleared["findings"][0]["ruled_out"], "A slow disk"));
+}
+
+#[test]
+fn two_dumps_subtract_whether_in_one_file_or_two() {
+    let (before, after) =
+        (dump(2, 0, 1, 500, 40) + "etcd_debugging_mvcc_current_revision 3\n", dump(2, 0, 170, 900, 40));
+    assert_eq!(with(&[("after.txt", after.clone())])["verdict"]["cause"], "disk");
+    assert_ne!(with(&[("z.txt", before.clone()), ("after.txt", after.clone())])["verdict"]["cause"], "disk");
+    assert_ne!(with(&[("both.txt", before + &after)])["verdict"]["cause"], "disk");
+}
+
+#[test]
+fn a_dump_of_another_life_or_cluster_is_not_used_and_that_is_said() {
+    for (text, reason) in [
+        (dump(2, 7200, 7400, 900, 0), "another life"),
+        (dump(9, 0, 170, 900, 0), "another cluster"),
+        (histograms(900, 0), "whose it is"),
+    ] {
+        let cluster = with(&[("a.txt", text)]);
+        assert_eq!(findings(&cluster), ["disk on m2: possible, mild"]);
+        assert_eq!(cluster["members"][1]["metrics"], Value::Null);
+        assert!(mentions(&cluster["verdict"]["caveats"], reason), "{}", cluster["verdict"]);
+    }
+}
+
+#[test]
+fn one_pasted_histogram_goes_with_a_lone_log_and_clears_nothing_by_itself() {
+    let story = "1 member\nevery 20s from 00:10 to 02:00 m1 1 reads wait 400ms for raft";
+    let cluster = &beside(story, &[("pasted text 1", histogram("wal_fsync", 900, 0, "", ""))])["clusters"][0];
+    assert_eq!(
+        cluster["members"][0]["metrics"],
+        json!({ "wal_fsync": { "count": 900, "above_128ms": 0 }, "backend_commit": null })
+    );
+    assert!(!mentions(&cluster["findings"][0]["ruled_out"], "A slow disk"));
+}
+
+#[test]
+fn timestamped_samples_give_the_window_of_the_trouble() {
+    let scrape = |(seconds, slow): (i64, u64)| {
+        let (labels, time) = ("job=\"etcd\",pod=\"etcd-m2\",", format!(" {}.5", START + seconds));
+        histogram("backend_commit", 9000, 0, labels, &time)
+            + &histogram("wal_fsync", (9000 + seconds) as u64, slow, labels, &time)
+    };
+    let verdict = |slow: [u64; 4]| {
+        with(&[("metrics.openmetrics", [-600, 5, 130, 900].into_iter().zip(slow).map(scrape).collect())])["verdict"]
+            .take()
+    };
+    assert_eq!([&verdict([70, 70, 76, 76])["cause"], &verdict([70, 70, 76, 76])["confidence"]], ["disk", "likely"]);
+    assert_ne!(verdict([0, 70, 70, 200])["cause"], "disk");
+}
+
+#[test]
+fn a_dump_alone_gives_a_verdict() {
+    let alone = |slow, more: &str| cluster(dump(1, 0, 86_400, 100_000, slow) + more);
+    assert_eq!(alone(3, "")["verdict"]["severity"], "none");
+    assert_eq!(findings(&alone(900, "")), ["disk on m1: likely, mild"]);
+    assert_eq!(findings(&alone(900, "etcd_server_leader_changes_seen_total 30\n")), ["disk on m1: likely, serious"]);
+    assert_eq!(findings(&alone(0, "etcd_server_leader_changes_seen_total 30\n")), ["unknown: possible, serious"]);
+    let sizes = |total| {
+        format!(
+            "etcd_mvcc_db_total_size_in_bytes {total}\netcd_mvcc_db_total_size_in_use_in_bytes 2e8\netcd_server_quota_backend_bytes 2e9\n"
+        )
+    };
+    assert_eq!(findings(&alone(0, &sizes("2.1e9"))), ["quota: certain, critical"]);
+    let advice = &alone(0, &sizes("1.9e9"))["advice"];
+    assert_eq!([&advice[0]["kind"], &advice[1]["kind"]], ["near-quota", "fragmented"]);
+}
+
+#[test]
+fn dumps_that_name_each_other_are_one_cluster() {
+    let member =
+        |id, peer| dump(id, 0, 600, 900, 0) + &format!("etcd_network_peer_sent_bytes_total{{To=\"{peer}\"}} 5\n");
+    let report = report_of(&[("a", member(1, 2)), ("b", member(2, 1)), ("c", member(7, 8))]);
+    let sizes: Vec<_> =
+        report["clusters"].as_array().unwrap().iter().map(|it| it["members"].as_array().unwrap().len()).collect();
+    assert_eq!(sizes, [2, 1]);
+}
+
+#[test]
+fn the_api_server_s_metrics_are_not_etcd_s() {
+    let report = report("etcd_request_duration_seconds_count{operation=\"get\"} 7\nprocess_start_time_seconds 1.7e9\n");
+    assert_eq!([&report["clusters"], &report["sources"][0]["kind"]], [&json!([]), &json!("other")]);
+}
+
+#[test]
+fn endpoint_status_gives_sizes_and_alarms_in_every_form_and_no_all_clear() {
+    for status in [
+        "| https://192.0.2.1:2379 | 2a | 3.5.16 | 2.1 GB | true | false | 2 | 9 | 9 | memberID:42 alarm:NOSPACE |",
+        "| https://192.0.2.1:2379 | 2a | 3.6.4 | 3.6.0 | 2.1 GB | 2.0 GB | 5% | 2.1 GB | true | false | 2 | 9 | 9 | alarm:NOSPACE | | false |",
+        "192.0.2.1:2379, 2a, 3.5.16, 2.1 GB, true, false, 2, 9, 9, memberID:42 alarm:NOSPACE",
+        r#"[{"Endpoint":"192.0.2.1:2379","Status":{"header":{"cluster_id":1,"member_id":42},"version":"3.5.16","dbSize":2100000000,"errors":["alarm:NOSPACE"]}}]"#,
+    ] {
+        let cluster = cluster(format!("{status}\n"));
+        assert_eq!([&cluster["members"][0]["id"], &cluster["verdict"]["cause"]], ["2a", "quota"], "{status}");
+    }
+    assert_eq!(cluster("192.0.2.1:2379, 2a, 3.5.16, 25 kB, true, false, 2, 9, 9, \n")["verdict"]["complete"], false);
+}
+
+#[test]
+fn only_fio_s_syncs_count_and_a_pass_clears_nothing() {
+    let fio = |clat, unit, sync| {
+        format!(
+            "    clat percentiles (usec):\n     | 99.00th=[{clat}], 99.50th=[ 9]\n    sync percentiles ({unit}):\n     |  1.00th=[  2],\n     | 99.00th=[ {sync}], 99.50th=[ 99]\n"
+        )
+    };
+    assert!(mentions(&with(&[("fio.txt", fio(5, "msec", 31))])["findings"][0]["evidence"], "took 31 ms at the 99th"));
+    assert_eq!(with(&[("fio.txt", fio(90_000, "usec", 2100))])["findings"], with(&[])["findings"]);
+}
