@@ -10,6 +10,7 @@ pub mod framing;
 pub mod ingest;
 pub mod input;
 pub mod model;
+pub mod plots;
 pub mod report;
 pub mod select;
 pub mod session;

@@ -11,18 +11,20 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::figure::{Figure, Mark, Panel};
+use super::figure::{Figure, Mark, Panel, text_width};
 use super::ink::{Ink, Theme};
-use super::scale::{Scale, Unit};
+use super::scale::Unit;
 
 /// All in CSS pixels.
 const FONT: f64 = 11.0;
 const X_LABELS: f64 = 22.0;
 const TOP: f64 = 8.0;
-const RIGHT: f64 = 14.0;
+/// The room to the right of a plot that has axes, for half of the last label.
+pub const RIGHT: f64 = 26.0;
 const HEADING_LINE: f64 = 20.0;
-/// An estimate that errs on the wide side.
-const LETTER: f64 = 6.6;
+const HATCH_SPACING: f64 = 9.0;
+/// A legend's label that begins with one of these needs no swatch.
+const SYMBOLS: [char; 4] = ['◆', '╌', '×', '▨'];
 
 /// What a figure is drawn on.
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
@@ -39,25 +41,17 @@ pub struct Surface {
     pub stands_alone: bool,
 }
 
-/// Where the first panel's plot lies, in CSS pixels, and the range of its x axis.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, Tsify)]
-pub struct Geometry {
-    /// The plot's left edge.
+/// Where an axis of time lies, in CSS pixels, and its range.
+#[derive(Clone, Copy, Debug, Serialize, Tsify)]
+pub struct TimeAxis {
+    /// Its left end.
     pub left: f64,
-    /// Its top edge.
-    pub top: f64,
-    /// Its width.
+    /// Its length.
     pub width: f64,
-    /// The height of its first panel.
-    pub height: f64,
-    /// The x value at its left edge.
-    pub x_from: f64,
-    /// The x value at its right edge.
-    pub x_to: f64,
-    /// The y value at the first panel's bottom.
-    pub y_from: f64,
-    /// The y value at its top.
-    pub y_to: f64,
+    /// The time at its left end.
+    pub from: f64,
+    /// The time at its right end.
+    pub to: f64,
 }
 
 /// What the page needs to know about a drawn figure.
@@ -69,8 +63,8 @@ pub struct Frame {
     pub summary: String,
     /// Labels with their CSS colours.
     pub legend: Vec<LegendEntry>,
-    /// Where the plot lies, for the pointer.
-    pub geometry: Geometry,
+    /// `None` if the x axis is not one of time.
+    pub time_axis: Option<TimeAxis>,
 }
 
 /// One line of a legend.
@@ -90,6 +84,19 @@ pub fn plot_area(surface: &Surface, gutter: f64, fixed_height: f64) -> (f64, f64
     ((surface.width - gutter - right).max(1.0), (surface.height - above_and_below - fixed_height).max(1.0))
 }
 
+/// Each panel's top and height in CSS pixels, below a heading of this height.
+pub fn panel_rows(figure: &Figure, surface: &Surface, heading: f64) -> Vec<(f64, f64)> {
+    let fixed_height: f64 = figure.panels.iter().filter_map(|panel| panel.height).sum();
+    let (_, flexible_height) = plot_area(surface, figure.gutter, fixed_height + heading);
+    let mut next_top = heading + if figure.gutter > 0.0 { TOP } else { 0.0 };
+    let row = |panel: &Panel| {
+        let height = panel.height.unwrap_or(flexible_height);
+        next_top += height;
+        (next_top - height, height)
+    };
+    figure.panels.iter().map(row).collect()
+}
+
 /// The figure as an SVG document.
 pub fn svg(figure: &Figure, surface: Surface) -> String {
     let (mut text, surface) = (String::new(), Surface { pixel_ratio: 1.0, ..surface });
@@ -106,37 +113,25 @@ pub fn draw<B: DrawingBackend>(
 ) -> Result<Frame, DrawingAreaErrorKind<B::ErrorType>> {
     let pen = Pen { surface, root: backend.into_drawing_area() };
     let has_axes = figure.gutter > 0.0;
-    if has_axes {
-        pen.root.fill(&pen.colour(Ink::Background))?;
-    }
+    pen.root.fill(&pen.colour(Ink::Background))?;
     let heading = if surface.stands_alone { pen.heading(figure)? } else { 0.0 };
-    let fixed_height: f64 = figure.panels.iter().filter_map(|panel| panel.height).sum();
-    let (width, flexible_height) = plot_area(&surface, figure.gutter, fixed_height + heading);
-    let first_top = heading + if has_axes { TOP } else { 0.0 };
-    let mut top = first_top;
-    for (index, panel) in figure.panels.iter().enumerate() {
-        let height = panel.height.unwrap_or(flexible_height);
+    let (width, _) = plot_area(&surface, figure.gutter, 0.0);
+    for (index, (panel, (top, height))) in figure.panels.iter().zip(panel_rows(figure, &surface, heading)).enumerate() {
         pen.panel(figure, panel, (top, width, height), has_axes && index + 1 == figure.panels.len())?;
-        top += height;
     }
     pen.root.present()?;
-    let (Scale { from: x_from, to: x_to, .. }, Scale { from: y_from, to: y_to, .. }) = (&figure.x, &figure.panels[0].y);
-    let geometry = Geometry {
+    let time_axis = matches!(figure.x.unit, Unit::Time(_)).then_some(TimeAxis {
         left: figure.gutter,
-        top: first_top,
         width,
-        height: flexible_height,
-        x_from: *x_from,
-        x_to: *x_to,
-        y_from: *y_from,
-        y_to: *y_to,
-    };
+        from: figure.x.from,
+        to: figure.x.to,
+    });
     let legend = figure
         .legend
         .iter()
         .map(|(label, ink)| LegendEntry { label: label.clone(), colour: ink.css(surface.theme) })
         .collect();
-    Ok(Frame { title: figure.title.clone(), summary: figure.summary.clone(), legend, geometry })
+    Ok(Frame { title: figure.title.clone(), summary: figure.summary.clone(), legend, time_axis })
 }
 
 struct Pen<B: DrawingBackend> {
@@ -169,12 +164,19 @@ impl<B: DrawingBackend> Pen<B> {
         self.root.draw_text(&figure.title, &self.font(14.0, Ink::Text).pos(centred), at(TOP, HEADING_LINE * 0.8))?;
         let (mut x, mut y) = (TOP, HEADING_LINE * 1.9);
         for (label, ink) in &figure.legend {
-            let width = 28.0 + LETTER * label.chars().count() as f64;
+            let width = 28.0 + text_width(label);
             if x + width > self.surface.width && x > TOP {
                 (x, y) = (TOP, y + HEADING_LINE);
             }
-            self.root.draw(&Rectangle::new([at(x, y - 5.0), at(x + 10.0, y + 5.0)], self.colour(*ink).filled()))?;
-            self.root.draw_text(label, &self.font(FONT, Ink::Text).pos(centred), at(x + 14.0, y))?;
+            let is_symbol = label.starts_with(SYMBOLS);
+            if !is_symbol {
+                self.root.draw(&Rectangle::new([at(x, y - 5.0), at(x + 10.0, y + 5.0)], self.colour(*ink).filled()))?;
+            }
+            self.root.draw_text(
+                label,
+                &self.font(FONT, if is_symbol { *ink } else { Ink::Text }).pos(centred),
+                at(x + if is_symbol { 0.0 } else { 14.0 }, y),
+            )?;
             x += width;
         }
         Ok(y + HEADING_LINE / 2.0)
@@ -189,7 +191,7 @@ impl<B: DrawingBackend> Pen<B> {
             .x_label_area_size(self.pixels(x_labels))
             .build_cartesian_2d(figure.x.clone(), panel.y.clone())?;
         if figure.gutter > 0.0 {
-            let x_spacing = if matches!(figure.x.unit, Unit::Time(_)) { 105.0 } else { 52.0 };
+            let x_spacing = if matches!(figure.x.unit, Unit::Time(_)) { 105.0 } else { 62.0 };
             let mut mesh = chart.configure_mesh();
             if matches!(panel.y.unit, Unit::Rows(_)) {
                 mesh.disable_y_mesh();
@@ -232,6 +234,36 @@ impl<B: DrawingBackend> Pen<B> {
                     self.colour(ink).filled(),
                 ))
             }
+            Mark::Cross { at, ink } => {
+                let ((x, y), reach) = (place(at), self.pixels(3.5));
+                [reach, -reach].into_iter().try_for_each(|slant| {
+                    root.draw(&PathElement::new(
+                        [(x - reach, y - slant), (x + reach, y + slant)],
+                        self.stroke(ink, 1.6),
+                    ))
+                })
+            }
+            Mark::Hatch { x } => {
+                let (from, to, spacing) = (place((x.0, 0.0)).0, place((x.1, 0.0)).0, self.pixels(HATCH_SPACING).max(1));
+                // Each line is where x + y has one value, so that it runs on through the next panel.
+                let mut sums =
+                    ((from + rows.start) / spacing + 1..=(to + rows.end) / spacing).map(|line| line * spacing);
+                sums.try_for_each(|sum| {
+                    let ends = [from.max(sum - rows.end), to.min(sum - rows.start)].map(|x| (x, sum - x));
+                    root.draw(&PathElement::new(
+                        ends,
+                        self.colour(Ink::Muted).mix(0.3).stroke_width(self.pixels(1.0).max(1) as u32),
+                    ))
+                })
+            }
+            Mark::Text { at, ref text, ink } => {
+                let (x, y) = place(at);
+                root.draw_text(
+                    text,
+                    &self.font(FONT, ink).pos(Pos::new(HPos::Left, VPos::Center)),
+                    (x + self.pixels(4.0), y),
+                )
+            }
             Mark::Line { ref points, ink } => root
                 .draw(&PathElement::new(points.iter().copied().map(place).collect::<Vec<_>>(), self.stroke(ink, 1.6))),
             Mark::Rule { y, ink } => {
@@ -246,7 +278,7 @@ impl<B: DrawingBackend> Pen<B> {
             }
             Mark::Label { at, ref text, ink } => {
                 let ((x, y), gap) = (place(at), self.pixels(9.0));
-                let fits_right = x + gap + self.pixels(LETTER * text.chars().count() as f64) < right;
+                let fits_right = x + gap + self.pixels(text_width(text)) < right;
                 let (x, side) = if fits_right { (x + gap, HPos::Left) } else { (x - gap, HPos::Right) };
                 root.draw_text(text, &self.font(FONT, ink).pos(Pos::new(side, VPos::Center)), (x, y))
             }

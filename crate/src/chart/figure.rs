@@ -30,6 +30,7 @@ pub struct Panel {
 }
 
 /// Positions are in the units of the axes, sizes in CSS pixels.
+#[derive(Clone)]
 pub enum Mark {
     /// At least one pixel wide and high, so that nothing vanishes.
     Area {
@@ -56,6 +57,27 @@ pub enum Mark {
         /// Its centre, as x and y.
         at: (f64, f64),
         /// Its stroke.
+        ink: Ink,
+    },
+    /// Marks a failure, so that colour need not.
+    Cross {
+        /// Its centre, as x and y.
+        at: (f64, f64),
+        /// Its stroke.
+        ink: Ink,
+    },
+    /// Slanted lines over the panel's whole height.
+    Hatch {
+        /// Its left and right.
+        x: (f64, f64),
+    },
+    /// Written from its position to the right.
+    Text {
+        /// Where it begins, as x and y.
+        at: (f64, f64),
+        /// What it says.
+        text: String,
+        /// Its colour.
         ink: Ink,
     },
     /// Marks an instant.
@@ -107,8 +129,18 @@ impl Figure {
         Self { title: title.into(), summary, legend: Vec::new(), x, panels, gutter: Self::GUTTER }
     }
 
+    /// The room that these labels of rows need.
+    pub fn gutter_for(labels: &[String]) -> f64 {
+        labels.iter().map(|label| text_width(label) + 8.0).fold(Self::GUTTER, f64::max)
+    }
+
     /// The same with this legend.
     pub fn with_legend(self, legend: Vec<(String, Ink)>) -> Self {
         Self { legend, ..self }
     }
+}
+
+/// In CSS pixels. It is an estimate that errs on the wide side.
+pub fn text_width(text: &str) -> f64 {
+    6.6 * text.chars().count() as f64
 }

@@ -32,67 +32,48 @@ pub enum Ink {
     Write,
     /// Failures and limits.
     Failed,
-    /// Leadership.
-    Leader,
-    /// Tells up to 19 kinds of thing apart, the first of them in grey.
-    Category(usize),
-    /// Tells members, or sides of a comparison, apart.
+    /// Tells the values of one dimension apart. Past [`HUES`] it is grey.
     Series(usize),
 }
 
 /// A colour in the light theme, and in the dark.
 type Hues = (u32, u32);
 
-const SERIES: [Hues; 7] = [
+/// No more hues than this can be told apart by everyone. Under each of the three dichromacies (Machado 2009), any two of
+/// them are at least 16 apart in CIELAB.
+pub const HUES: usize = 6;
+
+const SERIES: [Hues; HUES] = [
     (0x0072b2, 0x56b4e9),
-    (0xd55e00, 0xf0884a),
-    (0x009e73, 0x2fc59a),
-    (0xcc79a7, 0xdf9bc1),
-    (0xc99000, 0xf0e442),
-    (0x332288, 0x9a8ce8),
-    (0x555555, 0xcccccc),
+    (0xe08a00, 0xe69f00),
+    (0x009e73, 0x009e73),
+    (0xcc79a7, 0xe8b4d2),
+    (0x332288, 0x8866ee),
+    (0x88ccee, 0xf0e442),
 ];
-const CATEGORIES: [Hues; 19] = [
-    (0x999999, 0x8a8a8a),
-    SERIES[1],
-    SERIES[3],
-    SERIES[5],
-    (0x44aa99, 0x44aa99),
-    (0x999933, 0xbbbb55),
-    (0xaa4499, 0xc765b6),
-    (0x4aa3d0, 0x88ccee),
-    (0x117733, 0x3fa861),
-    (0x225588, 0x77aadd),
-    (0x333333, 0xe0e0e0),
-    (0xcc3311, 0xee6644),
-    (0x882255, 0xcc6677),
-    (0xbba944, 0xddcc77),
-    (0xee3377, 0xff77aa),
-    (0x994400, 0xdd9955),
-    (0x0099bb, 0x33bbee),
-    (0x663333, 0xffcccc),
-    (0x666633, 0xeeeebb),
-];
+fn in_theme((light, dark): Hues, theme: Theme) -> RGBColor {
+    let [_, red, green, blue] = if theme == Theme::Dark { dark } else { light }.to_be_bytes();
+    RGBColor(red, green, blue)
+}
 
 impl Ink {
     /// For plotters.
     pub fn colour(self, theme: Theme) -> RGBColor {
-        let (light, dark) = match self {
+        let hues = match self {
             Self::Background => (0xffffff, 0x171b21),
             Self::Grid => (0xe6e9ed, 0x2b313a),
             Self::Muted => (0x66707c, 0x97a1ae),
             Self::Text => (0x1b2129, 0xe4e8ed),
             Self::Read => SERIES[0],
 
-            Self::Write => (0xe08a00, 0xe69f00),
+            Self::Write => SERIES[1],
             Self::Failed => (0xb3123b, 0xff6b8a),
-            Self::Leader => SERIES[2],
 
-            Self::Series(index) => SERIES[index % SERIES.len()],
-            Self::Category(index) => CATEGORIES[index % CATEGORIES.len()],
+            Self::Series(index) => {
+                return SERIES.get(index).map_or(Self::Muted.colour(theme), |&hues| in_theme(hues, theme));
+            }
         };
-        let [_, red, green, blue] = if theme == Theme::Dark { dark } else { light }.to_be_bytes();
-        RGBColor(red, green, blue)
+        in_theme(hues, theme)
     }
 
     /// As `#rrggbb`.

@@ -24,6 +24,10 @@ pub enum Unit {
     LogCount,
     /// Sizes.
     Bytes,
+    /// Sizes, on a logarithmic axis.
+    LogBytes,
+    /// Microseconds since midnight.
+    TimeOfDay,
     /// From 0 to 1, labelled in percent.
     Share,
     /// Row `n` runs from `n` to `n + 1`, and row 0 is on top.
@@ -69,10 +73,17 @@ impl Scale {
         Self { from: names.len().max(1) as f64, to: 0.0, unit: Unit::Rows(names) }
     }
 
+    /// Both ends.
+    pub fn ends(&self) -> (f64, f64) {
+        (self.from, self.to)
+    }
+
     /// How far along the axis a value lies, from 0 to 1.
     pub fn fraction(&self, value: f64) -> f64 {
         match self.unit {
-            Unit::LogDuration | Unit::LogCount => (value.max(1e-9) / self.from).ln() / (self.to / self.from).ln(),
+            Unit::LogDuration | Unit::LogCount | Unit::LogBytes => {
+                (value.max(1e-9) / self.from).ln() / (self.to / self.from).ln()
+            }
             _ => (value - self.from) / (self.to - self.from),
         }
     }
@@ -80,7 +91,7 @@ impl Scale {
     /// The inverse of [`Self::fraction`].
     pub fn value(&self, fraction: f64) -> f64 {
         match self.unit {
-            Unit::LogDuration | Unit::LogCount => self.from * (self.to / self.from).powf(fraction),
+            Unit::LogDuration | Unit::LogCount | Unit::LogBytes => self.from * (self.to / self.from).powf(fraction),
             _ => self.from + (self.to - self.from) * fraction,
         }
     }
@@ -93,12 +104,18 @@ impl Scale {
         };
         let least_step = (to - from) / most as f64;
         match &self.unit {
-            Unit::Rows(names) => (0..names.len()).map(|row| row as f64 + 0.5).collect(),
-            Unit::Time(clock) => multiples(time_step(least_step), clock.offset().on_axis()),
-            Unit::Duration => multiples(time_step(least_step), 0.0),
+            Unit::Rows(names) => {
+                (0..names.len()).step_by(names.len().div_ceil(2 * most).max(1)).map(|row| row as f64 + 0.5).collect()
+            }
+            Unit::Time(clock) => {
+                let ticks: Vec<f64> = multiples(time_step(least_step), clock.offset().on_axis());
+                // A label at the very end would be cut off.
+                ticks.into_iter().filter(|tick| to - tick > least_step / 8.0).collect()
+            }
+            Unit::Duration | Unit::TimeOfDay => multiples(time_step(least_step), 0.0),
             Unit::Count => multiples(round_step(least_step).max(1.0), 0.0),
             Unit::Bytes | Unit::Share => multiples(round_step(least_step), 0.0),
-            Unit::LogDuration | Unit::LogCount => {
+            Unit::LogDuration | Unit::LogCount | Unit::LogBytes => {
                 let ticks_at = |digits: &[f64]| -> Vec<f64> {
                     let all = (0..15).flat_map(|power| digits.iter().map(move |digit| digit * 10f64.powi(power)));
                     all.filter(|tick| (from..=to).contains(tick)).collect()
@@ -128,7 +145,8 @@ impl Scale {
             }
             Unit::Duration | Unit::LogDuration => units::duration(Duration::from_axis(value)),
             Unit::Count | Unit::LogCount => units::count(value as u64),
-            Unit::Bytes => units::bytes(value as u64),
+            Unit::TimeOfDay => Clock::default().format(Instant::from_axis(value), "%H:%M"),
+            Unit::Bytes | Unit::LogBytes => units::bytes(value as u64),
             Unit::Share => units::percent(value),
             Unit::Rows(names) => names.get(value as usize).cloned().unwrap_or_default(),
         }
@@ -141,7 +159,8 @@ fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
-fn time_step(least: f64) -> f64 {
+/// The least round length of time that is not below `least`, in microseconds.
+pub fn time_step(least: f64) -> f64 {
     let sixtieths = [SECOND, MINUTE].into_iter().flat_map(|unit| [1, 2, 5, 10, 15, 30].map(|count| count * unit));
     let mut steps = sixtieths.chain([1, 2, 3, 6, 12].map(|hours| hours * HOUR)).map(Duration::on_axis);
     match least {

@@ -215,7 +215,7 @@ fn of_the_database(cluster: &Cluster, member: MemberId) -> Vec<Advice> {
         )
     });
     let Some((_, record, size)) = logged.into_iter().chain(dumped).max_by_key(|it| it.0) else { return Vec::new() };
-    let quota = metrics.and_then(|it| it.latest(|dump| dump.sizes.quota)).map(|(_, quota)| quota).or(log.quota());
+    let quota = cluster.quota_of(member);
     let near_quota = quota.filter(|&quota| share(size.bytes, quota) >= NEAR_QUOTA).map(|quota| Advice::NearQuota {
         member,
         bytes: size.bytes,

@@ -80,6 +80,11 @@ impl Verdict {
         self.leading().map_or(Severity::None, |finding| finding.harm.severity())
     }
 
+    /// The time that all its findings cost.
+    pub fn lost_time(&self) -> Duration {
+        self.findings.iter().map(|finding| finding.harm.lost_time()).sum()
+    }
+
     /// What others suffered during its incidents, in order of time.
     pub fn consequences(&self) -> Vec<&Consequence> {
         let mut all: Vec<&Consequence> = self.findings.iter().flat_map(|finding| &finding.consequences).collect();
@@ -107,10 +112,8 @@ impl Diagnosis {
     pub fn make(store: &Store, model: &Model) -> Self {
         let verdicts: IdVec<ClusterId, Verdict> =
             model.clusters.iter().map(|cluster| Verdict::reach(store, model, cluster)).collect();
-        let lost_time =
-            |verdict: &Verdict| verdict.findings.iter().map(|finding| finding.harm.lost_time()).sum::<Duration>();
         let mut gravest_first: Vec<ClusterId> = verdicts.ids().collect();
-        gravest_first.sort_by_cached_key(|&id| Reverse((verdicts[id].severity(), lost_time(&verdicts[id]))));
+        gravest_first.sort_by_cached_key(|&id| Reverse((verdicts[id].severity(), verdicts[id].lost_time())));
         Self { verdicts, gravest_first }
     }
 }

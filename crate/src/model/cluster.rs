@@ -138,6 +138,12 @@ impl Cluster {
         self.members.iter().flat_map(|member| member.log.sources.iter().copied())
     }
 
+    /// A member's quota in bytes, from its metrics or else from its log.
+    pub fn quota_of(&self, member: MemberId) -> Option<u64> {
+        let dumped = self.beside.metrics_of(Party::Member(member)).and_then(|it| it.latest(|dump| dump.sizes.quota));
+        dumped.map(|(_, quota)| quota).or(self.members[member].log.quota())
+    }
+
     /// Otherwise it is known only by its metrics.
     pub fn has_logs(&self) -> bool {
         self.members.iter().any(|member| !member.log.records.is_empty())

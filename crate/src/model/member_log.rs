@@ -63,8 +63,8 @@ pub struct MemberLog {
     pub label: String,
     /// Where its lines are.
     pub sources: BTreeSet<SourceId>,
-    /// Those of the latest process that logged any.
-    pub settings: BTreeMap<String, String>,
+    /// The latest value of each.
+    pub settings: Settings,
     /// In order of time, each duplicate once.
     pub records: Vec<RecordId>,
     /// Without [`Event::Noted`], and with each late heartbeat once, however many peers it was logged for.
@@ -128,6 +128,11 @@ impl MemberLog {
     /// A setting's value, as logged.
     pub fn setting(&self, name: &str) -> Option<&str> {
         self.settings.get(name).map(String::as_str)
+    }
+
+    /// What each process logged of its settings, with the first such line.
+    pub fn settings_by_life(&self) -> Vec<(&LoggedEvent, Settings)> {
+        by_life(&self.events, &self.starts)
     }
 
     /// Such as `3.5.16`.
@@ -254,11 +259,32 @@ fn contents(store: &Store, records: &[RecordId], counter: &mut Counter) -> Conte
     found
 }
 
-fn latest_settings(events: &[LoggedEvent], starts: &[Instant]) -> BTreeMap<String, String> {
-    let last_start = starts.last().copied().unwrap_or(Instant::MIN);
-    let values = events.iter().filter(|logged| logged.time >= last_start).filter_map(|logged| match &logged.event {
-        Event::Started(values) | Event::Settings(values) => Some(values),
-        _ => None,
-    });
-    values.flatten().cloned().collect()
+/// Settings by name. Flags have their dashes, and so come first.
+pub type Settings = BTreeMap<String, String>;
+
+fn by_life<'a>(events: &'a [LoggedEvent], starts: &[Instant]) -> Vec<(&'a LoggedEvent, Settings)> {
+    let (mut lives, mut current) = (Vec::<(_, Settings)>::new(), None);
+    for logged in events {
+        let (Event::Started(values) | Event::Settings(values)) = &logged.event else { continue };
+        let life = Some(starts.partition_point(|&start| start <= logged.time));
+        if std::mem::replace(&mut current, life) != life {
+            lives.push((logged, Settings::new()));
+        }
+        lives.last_mut().into_iter().for_each(|(_, settings)| settings.extend(values.iter().cloned()));
+    }
+    lives
+}
+
+/// Brings `known` up to a later process. One that failed early logs few settings, so the rest stay, but its flags are all there are.
+pub fn carry_over(known: &mut Settings, later: Settings) {
+    if later.keys().any(|name| name.starts_with('-')) {
+        known.retain(|name, _| !name.starts_with('-'));
+    }
+    known.extend(later);
+}
+
+fn latest_settings(events: &[LoggedEvent], starts: &[Instant]) -> Settings {
+    let mut known = Settings::new();
+    by_life(events, starts).into_iter().for_each(|(_, later)| carry_over(&mut known, later));
+    known
 }

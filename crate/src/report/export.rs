@@ -4,7 +4,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::section::ClusterSection;
-use super::{json, markdown, spreadsheet, text};
+use super::{html, json, markdown, spreadsheet, text};
 use crate::base::clock::Clock;
 use crate::base::ids::ClusterId;
 use crate::diagnosis::verdict::Diagnosis;
@@ -15,6 +15,7 @@ use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::store::tables::Store;
 use crate::store::text::TextReader;
+use crate::tables::fleet::MOST_IN_FULL;
 use crate::wording::names::Names;
 use crate::wording::stand_ins::Masked;
 
@@ -31,6 +32,8 @@ pub enum Format {
     Markdown,
     /// One row for each slow request
     Csv,
+    /// One file with the plots, with names masked
+    Html,
 }
 
 /// What the user chose to export.
@@ -42,7 +45,7 @@ pub struct Export {
     pub is_filtered: bool,
     /// Whether to leave out the clusters that the filter does not name.
     pub is_one_cluster: bool,
-    /// For Markdown alone.
+    /// For Markdown and HTML alone.
     pub masks_names: bool,
 }
 
@@ -57,14 +60,21 @@ impl Export {
         hits: Option<Hits>,
         reader: &mut TextReader,
     ) -> Masked {
-        let names =
-            if self.masks_names && self.format == Format::Markdown { Names::masked() } else { Names::default() };
+        let names = if self.masks_names && matches!(self.format, Format::Markdown | Format::Html) {
+            Names::masked()
+        } else {
+            Names::default()
+        };
         // Programs get the clusters in order of time, and people the gravest first.
         let mut clusters = match self.format {
-            Format::Text | Format::Markdown => diagnosis.gravest_first.clone(),
+            Format::Text | Format::Markdown | Format::Html => diagnosis.gravest_first.clone(),
             Format::Json | Format::Csv => model.clusters.ids().collect(),
         };
         clusters.retain(|&id| !self.is_one_cluster || id == filter.cluster);
+        let is_overview = clusters.len() > MOST_IN_FULL && !matches!(self.format, Format::Json | Format::Csv);
+        if is_overview {
+            clusters.truncate(1);
+        }
         let scope = |id| Scope { store, model, diagnosis, id, clock: Clock::default(), names: &names };
         let sections: Vec<_> = clusters
             .into_iter()
@@ -74,6 +84,9 @@ impl Export {
         let written = match self.format {
             Format::Text if sections.is_empty() => text::write_without_cluster(&scope(ClusterId::default())),
             Format::Markdown if sections.is_empty() => markdown::write_without_cluster(&scope(ClusterId::default())),
+            Format::Text if is_overview => text::write_overview(&sections[0]),
+            Format::Markdown if is_overview => markdown::write_overview(&sections[0]),
+            Format::Html => html::write(&scope(ClusterId::default()), &sections, is_overview || sections.len() > 1),
             Format::Text => text::write(&sections),
             Format::Json => json::write(store, model, diagnosis, &sections),
             Format::Markdown => markdown::write(&sections, reader),

@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 
 use super::redact;
-use super::section::ClusterSection;
+use super::section::{ClusterSection, signature};
 use crate::base::units::counted;
 use crate::diagnosis::finding::Finding;
-use crate::select::moments::{Chronology, Told, chronology};
+use crate::plots::axes::shortened;
+use crate::select::fleet::{GRAVEST_FIRST, fleet};
+use crate::select::moments::{Chronology, chronology};
 use crate::select::scope::Scope;
 use crate::sources::etcd::quantity::is_quantity;
 use crate::store::text::TextReader;
 use crate::tables::api_server::{api_tables, without_cluster};
+use crate::tables::chronology::chronology_markdown;
 use crate::tables::figures::description;
+use crate::tables::fleet::fleet_table;
 use crate::tables::table::{Content, Table, left_out};
 use crate::wording::explanation::Explanation;
 use crate::wording::prose::code;
@@ -19,6 +23,8 @@ use crate::wording::prose::code;
 const FINDINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 5;
 const MOMENTS_SHOWN: usize = 20;
+const RUNS_SHOWN: usize = 40;
+const NAME_LETTERS: usize = 60;
 const LINES_PER_FINDING: usize = 3;
 /// The settings that bear on latency, without their dashes and any `experimental-`. A name that is not listed could
 /// be anything, so it stays out of a ticket.
@@ -43,9 +49,40 @@ const RELEVANT: [&str; 17] = [
 ];
 
 pub(super) fn write(sections: &[ClusterSection], reader: &mut TextReader) -> String {
-    let summary = sections.first().and_then(|section| section.scope.summary());
+    let summary = sections.get(1).and_then(|section| section.scope.summary());
     let blocks = summary.into_iter().chain(sections.iter().flat_map(|it| ticket(it, reader)));
     signed(blocks, sections.iter().any(|section| section.scope.names.are_masked()))
+}
+
+/// Many clusters in a ticket that a tracker takes: a row for each of the gravest, and the first of them in brief.
+pub(super) fn write_overview(gravest: &ClusterSection) -> String {
+    let scope = &gravest.scope;
+    let mut runs = fleet_table(&fleet(scope, GRAVEST_FIRST), RUNS_SHOWN);
+    for name in runs.rows.iter_mut().map(|row| &mut row.cells[0].text) {
+        *name = shortened(scope, name, NAME_LETTERS);
+    }
+    let mut blocks = vec![
+        format!("## etcd: {}", counted(scope.model.clusters.count(), "run")),
+        scope.summary().unwrap_or_default(),
+        table(&runs),
+    ];
+    blocks.extend(runs.rest);
+    blocks.extend([
+        format!("### {}", code(&scope.cluster_name())),
+        gravest.verdict_lines().join("\n\n"),
+        bullets([gravest.figures()].into_iter().chain(scope.caveats())),
+    ]);
+    if let Some(Explanation { strongest, next_step, .. }) = gravest.findings().first().map(|it| gravest.explanation(it))
+    {
+        blocks.push(bullets(strongest.into_iter().map(|cited| cited.text)));
+        blocks.push(format!(
+            "**Next.** {}{}",
+            next_step.text,
+            next_step.command.map_or(String::new(), |it| format!(" `{it}`"))
+        ));
+    }
+    blocks.push("`--cluster NAME` gives one run in full.".into());
+    signed(blocks.into_iter(), scope.names.are_masked())
 }
 
 pub(super) fn write_without_cluster(scope: &Scope) -> String {
@@ -54,9 +91,7 @@ pub(super) fn write_without_cluster(scope: &Scope) -> String {
 }
 
 fn signed(blocks: impl Iterator<Item = String>, is_masked: bool) -> String {
-    let masking = if is_masked { " Names and addresses are stand-ins." } else { "" };
-    let signature = format!("Made with etcdscope {}. Times are UTC.{masking}\n", env!("CARGO_PKG_VERSION"));
-    blocks.chain([signature]).collect::<Vec<_>>().join("\n\n")
+    blocks.chain([signature(is_masked) + "\n"]).collect::<Vec<_>>().join("\n\n")
 }
 
 fn bullets(items: impl IntoIterator<Item = String>) -> String {
@@ -99,20 +134,28 @@ fn history(ClusterSection { scope, selection }: &ClusterSection) -> Vec<String> 
     if entries.is_empty() {
         return Vec::new();
     }
-    let entry = |Told { moment, text }| {
-        format!("{} {text} ({})", scope.clock.seconds(moment.span.start), code(&scope.place(moment.record)))
-    };
     let rest = if earlier > 0 {
         format!("{} The JSON report has them all.", left_out(earlier, "earlier event"))
     } else {
         String::new()
     };
-    vec!["### Chronology".into(), bullets(entries.into_iter().map(entry)), rest]
+    vec!["### Chronology".into(), chronology_markdown(scope, &entries), rest]
 }
 
 fn finding_blocks(section: &ClusterSection, finding: &Finding, reader: &mut TextReader) -> Vec<String> {
-    let Explanation { title, when, evidence, despite, ruled_out, open_question, impact, next_source, checks, remedy } =
-        section.explanation(finding);
+    let Explanation {
+        title,
+        when,
+        evidence,
+        despite,
+        ruled_out,
+        open_question,
+        impact,
+        next_source,
+        checks,
+        remedy,
+        ..
+    } = section.explanation(finding);
     let mut seen = BTreeSet::new();
     let records = evidence.iter().filter_map(|cited| cited.record).filter(|&record| seen.insert(record));
     let lines: Vec<String> =

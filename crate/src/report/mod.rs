@@ -4,6 +4,7 @@
 //! parts that are known to be harmless, so none can hold a secret or another program's line.
 
 pub mod export;
+pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod redact;

@@ -69,3 +69,9 @@ impl ClusterSection<'_> {
         figures.iter().map(|(label, cell)| format!("{} {label}", cell.text)).collect::<Vec<_>>().join(" · ")
     }
 }
+
+/// The last line of a report that is meant to be shared.
+pub fn signature(is_masked: bool) -> String {
+    let masking = if is_masked { " Names and addresses are stand-ins." } else { "" };
+    format!("Made with etcdscope {}. Times are UTC.{masking}", env!("CARGO_PKG_VERSION"))
+}

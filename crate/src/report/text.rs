@@ -4,10 +4,12 @@ use super::section::ClusterSection;
 use crate::base::units::counted;
 use crate::diagnosis::bearing::Check;
 use crate::diagnosis::finding::Finding;
+use crate::select::fleet::{GRAVEST_FIRST, fleet};
 use crate::select::moments::{Chronology, Told, chronology};
 use crate::select::scope::Scope;
 use crate::tables::api_server::{api_tables, without_cluster};
 use crate::tables::figures::description;
+use crate::tables::fleet::fleet_table;
 use crate::tables::sources::{ranked_sources, source_table};
 use crate::tables::table::{Content, Table};
 use crate::wording::explanation::{Cited, Explanation};
@@ -17,6 +19,7 @@ const WIDTH: usize = 100;
 const FINDINGS_SHOWN: usize = 10;
 const ROWS_SHOWN: usize = 5;
 const MOMENTS_SHOWN: usize = 40;
+const RUNS_SHOWN: usize = 30;
 const SOURCES_SHOWN: usize = 30;
 
 #[derive(Default)]
@@ -94,6 +97,7 @@ impl Page {
             next_source,
             checks,
             remedy,
+            ..
         } = section.explanation(finding);
         let with_place = |Cited { text, record }| match record {
             Some(record) => format!("{text} ({})", section.scope.place(record)),
@@ -136,7 +140,7 @@ impl Page {
         self.table(&Table { rest: sources.rest.map(|rest| rest + " The JSON report names them all."), ..sources });
     }
 
-    fn section(&mut self, section: &ClusterSection) {
+    fn verdict(&mut self, section: &ClusterSection) {
         let scope = &section.scope;
         let [first_line, second_line] = section.verdict_lines();
         self.paragraph(&format!("{}  ", scope.verdict().severity().name().to_uppercase()), &first_line);
@@ -146,6 +150,11 @@ impl Page {
         if !section.filter().is_empty() {
             self.paragraph("Filter: ", &section.filter().join("; "));
         }
+    }
+
+    fn section(&mut self, section: &ClusterSection) {
+        let scope = &section.scope;
+        self.verdict(section);
         scope.caveats().iter().for_each(|caveat| self.paragraph("Note: ", caveat));
         let findings = section.findings();
         for (number, finding) in (1..).zip(findings.iter().take(FINDINGS_SHOWN)) {
@@ -165,7 +174,7 @@ impl Page {
 
 pub(super) fn write(sections: &[ClusterSection]) -> String {
     let mut page = Page::default();
-    if let Some(summary) = sections.first().and_then(|section| section.scope.summary()) {
+    if let Some(summary) = sections.get(1).and_then(|section| section.scope.summary()) {
         page.paragraph("", &summary);
         page.line("");
     }
@@ -184,5 +193,23 @@ pub(super) fn write_without_cluster(scope: &Scope) -> String {
     page.paragraph("", &without_cluster(scope.store, scope.model));
     api_tables(scope, ROWS_SHOWN).iter().for_each(|table| page.table(table));
     page.sources(scope);
+    page.0
+}
+
+/// Many clusters on one screen: a row for each of the gravest, and the first of them in brief.
+pub(super) fn write_overview(gravest: &ClusterSection) -> String {
+    let (mut page, scope) = (Page::default(), &gravest.scope);
+    page.paragraph("", &scope.summary().unwrap_or_default());
+    page.table(&fleet_table(&fleet(scope, GRAVEST_FIRST), RUNS_SHOWN));
+    page.line(&format!("\n== {} ==", scope.cluster_name()));
+    page.verdict(gravest);
+    scope.caveats().iter().take(2).for_each(|caveat| page.paragraph("Note: ", caveat));
+    if let Some(Explanation { strongest, next_step, .. }) = gravest.findings().first().map(|it| gravest.explanation(it))
+    {
+        page.list("Evidence", strongest.into_iter().map(|cited| cited.text));
+        page.list("Next", [next_step.text]);
+        next_step.command.iter().for_each(|command| page.line(&format!("       {command}")));
+    }
+    page.line("\n--cluster NAME gives one run in full, and --format json all of them.");
     page.0
 }

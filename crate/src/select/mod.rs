@@ -1,6 +1,7 @@
 //! Filters, searches, sorts and groups what the model holds. Never knows how it is shown.
 
 pub mod filter;
+pub mod fleet;
 pub mod groups;
 pub mod id_set;
 pub mod moments;

@@ -9,7 +9,7 @@ use tsify::Tsify;
 use super::id_set::IdSet;
 use super::scope::Scope;
 use super::selection::Selection;
-use crate::base::ids::{MemberId, RecordId};
+use crate::base::ids::{MemberId, RecordId, RowId};
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
@@ -96,6 +96,15 @@ impl RecordList {
     /// How many records match.
     pub fn count(&self) -> usize {
         self.members.iter().map(|(_, records)| records.len()).sum()
+    }
+
+    /// Where a record stands among those that match.
+    pub fn position_of(&self, scope: &Scope, record: RecordId) -> Option<usize> {
+        let time_of = |id: &RecordId| scope.store.records[*id].time;
+        let time = (record.position() < scope.store.records.count()).then(|| time_of(&record))?;
+        let earlier: usize = self.members.iter().map(|(_, ids)| ids.partition_point(|id| time_of(id) < time)).sum();
+        let mut simultaneous = self.starting_at(scope, earlier).take_while(|(_, id)| time_of(id) == time);
+        Some(earlier + simultaneous.position(|(_, id)| id == record)?)
     }
 
     /// The records from `offset` on. The members' lists are never merged whole: a search over time finds where to begin in each.

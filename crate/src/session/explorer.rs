@@ -1,9 +1,22 @@
 //! Routes each question to its view, and remembers the last answers that are slow to work out.
 
 use super::investigation::Investigation;
+use crate::base::ids::RecordId;
 use crate::base::units::counted;
 use crate::chart::draw::Surface;
-use crate::chart::figure::Figure;
+use crate::plots::database::growth;
+use crate::plots::disk_writes::disk_writes;
+use crate::plots::distributions::distributions;
+use crate::plots::histogram::histogram;
+use crate::plots::minimap::minimap;
+use crate::plots::phases::phases_over_time;
+use crate::plots::sizes::size_against_latency;
+use crate::plots::spot::{DrawnSpots, Plot, Pointer, Tip};
+use crate::plots::stall::StallRows;
+use crate::plots::thumbnails::thumbnail;
+use crate::plots::timed_events::event_times;
+use crate::plots::timeline::timeline;
+use crate::plots::{stall, stalled_time};
 use crate::report::export::Export;
 use crate::select::filter::Filter;
 use crate::select::id_set::Hits;
@@ -16,14 +29,10 @@ use crate::store::text::{Disk, TextReader};
 use crate::tables::api_server::without_cluster;
 use crate::tables::requests::request_table;
 use crate::views::block::{Block, Blocks, Window};
-use crate::views::details::{record_view, request_view, waterfall};
-use crate::views::histogram::histogram;
-use crate::views::hover::{Pointer, Tip, tip_at};
+use crate::views::details::{record_view, request_view};
 use crate::views::overview::Overview;
 use crate::views::question::{Chart, List, View, ViewOptions};
-use crate::views::time_spent::phases_over_time;
-use crate::views::timed_events::event_times;
-use crate::views::{cluster, compare, disk_writes, incidents, log, resources, sources, time_spent, timeline};
+use crate::views::{chronology, cluster, compare, findings, fleet, log, patterns, resources, sources, time_spent};
 use crate::wording::names::Names;
 use crate::wording::stand_ins::Masked;
 
@@ -68,6 +77,8 @@ pub struct Explorer {
     searched: Option<Search>,
     searching: Option<Search>,
     ranks: Ranks,
+    /// What lies behind the marks of the plots that are on the page.
+    drawn: Vec<(Chart, DrawnSpots)>,
 }
 
 fn cached_records<'a>(
@@ -141,8 +152,11 @@ impl Explorer {
                 .into_iter()
                 .chain(sources::view(scope, room, reader))
                 .collect(),
-            View::DiskWrites => disk_writes::gallery(scope, selected?).into_iter().collect(),
-            View::Incidents => incidents::view(scope, selected?, theme, room, reader),
+            View::DiskWrites => cluster::disk_gallery(scope, selected?).into_iter().collect(),
+            View::Fleet { order } => fleet::view(scope, *order, room),
+            View::Findings => findings::view(scope, selected?, room, reader),
+            View::Chronology => chronology::view(scope, selected?, room),
+            View::Patterns => patterns::view(scope, selected?),
             View::Resources { group, order } => resources::view(scope, selected?, *group, *order, options),
             View::TimeSpent => time_spent::view(scope, selected?, theme),
             View::Cluster => cluster::view(scope, selected?, room),
@@ -151,8 +165,8 @@ impl Explorer {
             }
             View::Compare { sides } => compare::view(scope, selected?, *sides, theme, room),
             View::Sources => sources::view(scope, room, reader),
-            View::Request { id } => request_view(selected.and(Some(scope))?, *id, None, options, reader)?,
-            View::Record { id } => record_view(scope, *id, options, reader)?,
+            View::Request { id } => request_view(scope, *id, None, selected?, options, reader)?,
+            View::Record { id } => record_view(scope, *id, selected, options, reader)?,
         }))
     }
 
@@ -185,29 +199,48 @@ impl Explorer {
         })
     }
 
+    /// Where a record stands in the Log view.
+    pub fn position_in_log(&mut self, context: &Context, log: &LogFilter, record: RecordId) -> Option<usize> {
+        let names = Names::default();
+        let scope = &context.scope(&names)?;
+        self.select(context, scope);
+        cached_records(&mut self.records, scope, self.selection.as_ref()?, log).position_of(scope, record)
+    }
+
     /// What a chart shows, ready to be drawn.
-    pub fn figure(&mut self, context: &Context, chart: Chart, surface: &Surface) -> Option<Figure> {
+    pub fn plot(&mut self, context: &Context, chart: Chart, surface: &Surface) -> Option<Plot> {
         let names = Names::default();
         let scope = &context.scope(&names)?;
         let selection = self.select(context, scope);
         Some(match chart {
-            Chart::Timeline => timeline::figure(scope, selection, surface),
+            Chart::Timeline { options } => timeline(scope, selection, surface, options),
+            Chart::Minimap => minimap(scope, selection, surface),
             Chart::Histogram => histogram(scope, selection),
-            Chart::Waterfall { id } => waterfall(scope, scope.cluster().requests.get(id)?),
+            Chart::Waterfall { id } => stall::steps(scope, scope.cluster().requests.get(id)?),
+            Chart::Stall { id } => StallRows::new(scope, selection, id)?.plot(scope),
+            Chart::StalledByCause => stalled_time::by_cause(scope, selection),
+            Chart::TimeOfDay => stalled_time::by_time_of_day(scope, selection),
+            Chart::Sizes => size_against_latency(scope, selection, surface),
             Chart::PhasesOverTime => phases_over_time(scope, selection),
             Chart::EventTimes => event_times(scope, selection),
-            Chart::DiskWrites { position, write } => disk_writes::disk_writes(scope, position, write)?,
-            Chart::DatabaseSize => cluster::database_size(scope, selection),
-            Chart::WriteRate => cluster::write_rate(scope, selection),
-            Chart::Compared { sides } => compare::distributions(scope, selection, sides, context.options.room),
+            Chart::DiskWrites { position, write } => disk_writes(scope, position, write)?,
+            Chart::Growth => growth(scope, selection),
+            Chart::Compared { sides } => distributions(scope, selection, sides, context.options.room),
+            Chart::Thumbnail { thumbnail: which } => {
+                Plot { figure: thumbnail(scope, which, surface)?, spots: Vec::new() }
+            }
         })
     }
 
-    /// What lies under the pointer on the timeline.
-    pub fn hover(&mut self, context: &Context, pointer: &Pointer) -> Option<Tip> {
-        let names = Names::default();
-        let scope = &context.scope(&names)?;
-        tip_at(scope, self.select(context, scope), pointer)
+    /// Notes how a plot was drawn on the page, so that [`Self::tip`] can answer without working it out again.
+    pub fn remember(&mut self, chart: Chart, plot: Plot, surface: &Surface) {
+        self.drawn.retain(|(known, _)| !chart.takes_the_place_of(*known));
+        self.drawn.push((chart, DrawnSpots::new(plot, surface)));
+    }
+
+    /// What lies under the pointer on a plot.
+    pub fn tip(&self, context: &Context, chart: Chart, pointer: Pointer) -> Option<Tip> {
+        self.drawn.iter().find(|(known, _)| *known == chart)?.1.tip(&context.scope(&Names::default())?, pointer)
     }
 
     /// Writes an export.

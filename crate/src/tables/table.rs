@@ -5,8 +5,10 @@ use tsify::Tsify;
 
 use crate::base::ids::{ClusterId, RecordId, RequestId};
 use crate::base::span::Span;
+use crate::base::time::SECOND;
 use crate::base::units::counted;
 use crate::select::filter::Facet;
+use crate::select::fleet::FleetField;
 use crate::select::groups::GroupMeasure;
 use crate::select::sorting::RequestField;
 use crate::store::tables::Origin;
@@ -54,6 +56,16 @@ pub enum Action {
         /// Which record.
         id: RecordId,
     },
+    /// Shows a record among all members' lines.
+    ShowInLog {
+        /// Which record.
+        id: RecordId,
+    },
+    /// Narrows the filter to requests that took this long.
+    AtLeast {
+        /// In milliseconds.
+        ms: f64,
+    },
     /// Turns to another cluster.
     OpenCluster {
         /// Which cluster.
@@ -71,6 +83,11 @@ pub enum Action {
     },
 }
 
+/// Zooms to a span, with enough around it to see the calm on both sides.
+pub fn zoom_to(span: Span) -> Action {
+    Action::Zoom { span: span.widened((span.length() / 8).max(SECOND / 4)) }
+}
+
 /// How a cell stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
@@ -81,6 +98,25 @@ pub enum Tone {
     Marked,
     /// It is a failure.
     Bad,
+    /// It is the name of a severity.
+    Severity,
+}
+
+/// A plot without axes, which fits a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(tag = "of", rename_all = "snake_case")]
+pub enum Thumbnail {
+    /// A histogram.
+    Counts {
+        /// From left to right.
+        #[tsify(type = "number[]")]
+        counts: [u32; 16],
+    },
+    /// One cluster's stalls, on the axes that all share.
+    Run {
+        /// Which cluster.
+        cluster: ClusterId,
+    },
 }
 
 /// One value.
@@ -94,8 +130,8 @@ pub struct Cell {
     pub tone: Option<Tone>,
     /// A CSS colour, shown as a swatch before the text.
     pub colour: Option<String>,
-    /// An SVG picture, for which the text is the alternative.
-    pub picture: Option<String>,
+    /// A small plot, for which the text is the alternative.
+    pub thumbnail: Option<Thumbnail>,
 }
 
 impl<T: Into<String>> From<T> for Cell {
@@ -172,6 +208,8 @@ pub enum SortKey {
     Request(RequestField),
     /// In a table of groups.
     Group(GroupMeasure),
+    /// In the table of clusters.
+    Fleet(FleetField),
 }
 
 impl Column {

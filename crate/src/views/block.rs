@@ -61,6 +61,13 @@ pub enum Block {
         /// In order.
         charts: Vec<Chart>,
     },
+    /// A button that copies text.
+    Copy {
+        /// What it says.
+        label: String,
+        /// What it copies.
+        text: String,
+    },
     /// Raw lines.
     Lines {
         /// Says where they are from.
@@ -99,7 +106,7 @@ impl Block {
 
     /// A chart of the usual height.
     pub fn chart(chart: Chart) -> Self {
-        Self::Chart { chart, height: 200 }
+        Self::Chart { chart, height: 220 }
     }
 }
 
@@ -107,13 +114,11 @@ impl Block {
 #[derive(Serialize, Tsify)]
 pub struct Blocks(pub Vec<Block>);
 
-/// One finding, as the Incidents view shows it.
+/// One finding, as the Findings view shows it.
 #[derive(Serialize, Tsify)]
 pub struct FindingCard {
     /// The label of its cause.
     pub cause: String,
-    /// That cause's colour, in CSS.
-    pub colour: String,
     /// How much to worry.
     pub severity: Severity,
     /// How sure the cause is.

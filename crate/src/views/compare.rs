@@ -1,101 +1,60 @@
 //! The Compare view: clusters, members or two ranges of time, side by side.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::block::Block;
-use super::plotting::latency_scale;
-use super::question::{Chart, Comparison};
+use super::question::Chart;
 use super::settings::{Showing, settings_table};
-use crate::base::span::Span;
-use crate::base::time::{Duration, HOUR, MINUTE, SECOND};
+use crate::base::ids::Party;
+use crate::base::time::{Duration, HOUR, MINUTE};
 use crate::base::turns::InTurns;
-use crate::base::units::{count, duration, number, percent, share};
-use crate::chart::bins::Bins;
-use crate::chart::figure::{Figure, Mark};
+use crate::base::units::{count, duration, number, percent};
 use crate::chart::ink::{Ink, Theme};
-use crate::chart::scale::{Scale, Unit};
-use crate::diagnosis::causes::Cause;
+use crate::diagnosis::finding::Finding;
 use crate::diagnosis::harm::Severity;
-use crate::select::filter::Filter;
 use crate::select::groups::quantile;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
-use crate::tables::requests::member_cell;
-use crate::tables::table::{Action, Cell, Content, Room, Table, Tone};
-use crate::wording::prose::code;
-
-const MOST_SIDES: usize = 24;
-
-struct Side<'a> {
-    name: Cell,
-    scope: Scope<'a>,
-    selection: Selection,
-    /// How much of the selected time the logs cover.
-    observed: Duration,
-}
+use crate::tables::sides::{Comparison, MOST_SIDES, Side, sides};
+use crate::tables::table::{Cell, Content, Room, Table, Tone};
+use crate::wording::prose::{code, listed};
 
 /// What a side's incidents come to.
 struct Trouble {
     severity: Severity,
-    /// The one that cost most time first.
-    causes: Vec<Cause>,
+    /// The causes that lay in it, the one that cost most time first.
+    own: Vec<String>,
+    /// Those that a member only suffered from.
+    suffered: Vec<String>,
 }
 
-impl Side<'_> {
-    fn stalled_share(&self) -> f64 {
-        self.selection.figures.stalled.share_of(self.observed).min(1.0)
+fn trouble(side: &Side, comparison: Comparison) -> Trouble {
+    let (is_selected, speaker) = (side.selection.incident_test(&side.scope), side.scope.speaker());
+    let mut severity = Severity::None;
+    let mut findings: Vec<(Duration, &Finding)> = Vec::new();
+    for finding in side.scope.verdict().findings.iter() {
+        let selected = finding.incidents.iter().filter(|incident| is_selected(finding, incident));
+        let lost = selected
+            .inspect(|it| severity = severity.max(it.harm.severity()))
+            .map(|it| it.harm.lost_time())
+            .reduce(|sum, lost| sum + lost);
+        findings.extend(lost.map(|lost| (lost, finding)));
     }
-
-    fn slowest(&self) -> Duration {
-        self.selection.slowest(&self.scope).map_or(Duration::ZERO, |request| request.duration)
-    }
-
-    fn trouble(&self) -> Trouble {
-        let is_selected = self.selection.incident_test(&self.scope);
-        let (mut severity, mut lost) = (Severity::None, BTreeMap::<Cause, Duration>::new());
-        for (finding, incident) in
-            self.scope.verdict().incidents().filter(|(finding, incident)| is_selected(finding, incident))
-        {
-            severity = severity.max(incident.harm.severity());
-            *lost.entry(finding.weighing.cause).or_default() += incident.harm.lost_time();
+    findings.sort_by_key(|(lost, _)| Reverse(*lost));
+    let (mut own, mut suffered) = (Vec::new(), Vec::new());
+    for (_, Finding { weighing, .. }) in findings {
+        let label = weighing.cause.definition().label;
+        let (list, text) = match weighing.culprit {
+            _ if comparison != Comparison::Members => (&mut own, label.into()),
+            Some(Party::Member(member)) if side.selection.members == [member] => (&mut own, label.into()),
+            Some(party) => (&mut suffered, format!("{label} on {}", speaker.party(party))),
+            None => (&mut suffered, label.into()),
+        };
+        if !list.contains(&text) {
+            list.push(text);
         }
-        let mut causes: Vec<Cause> = lost.keys().copied().collect();
-        causes.sort_by_key(|cause| Reverse(lost[cause]));
-        Trouble { severity, causes }
     }
-}
-
-/// The gravest `most` of the clusters or members, or the two ranges.
-fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison, most: usize) -> Vec<Side<'a>> {
-    let side = |name: Cell, scope: Scope<'a>, filter: Filter| {
-        let selection = Selection::new(&scope, &filter, base.hits.clone());
-        let logged = selection.members(&scope).map(|(_, member)| member.span).reduce(Span::hull).unwrap_or_default();
-        Side { name, scope, observed: logged.overlap(selection.span), selection }
-    };
-    let filter = || base.filter.clone();
-    match comparison {
-        Comparison::Clusters => {
-            let gravest = scope.diagnosis.gravest_first.iter().take(most).map(|&id| scope.moved_to(id));
-            let name = |scope: &Scope| Cell::from(scope.cluster_name()).doing(Action::OpenCluster { id: scope.id });
-            gravest.map(|scope| side(name(&scope), scope, Filter { time: None, member: None, ..filter() })).collect()
-        }
-        Comparison::Members => {
-            let members = scope.most_troubled(scope.cluster().members.ids().collect(), most).into_iter();
-            members
-                .map(|id| {
-                    side(member_cell(scope, id), *scope, Filter { member: Some(scope.member_name(id)), ..filter() })
-                })
-                .collect()
-        }
-        Comparison::Ranges { before, after } => [("A", before), ("B", after)]
-            .into_iter()
-            .map(|(name, span)| {
-                let name = Cell::from(format!("{name}: {}", scope.clock.span(span))).doing(Action::Zoom { span });
-                side(name, *scope, Filter { time: Some(span), ..filter() })
-            })
-            .collect(),
-    }
+    Trouble { severity, own, suffered }
 }
 
 /// The view's blocks.
@@ -118,10 +77,14 @@ pub fn view<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison, the
         Comparison::Members => (scope.cluster().members.count(), "calmer member"),
         Comparison::Ranges { .. } => (sides.len(), ""),
     };
-    let troubles: Vec<_> = sides.iter().map(Side::trouble).collect();
+    let troubles: Vec<_> = sides.iter().map(|side| trouble(side, comparison)).collect();
     let mut blocks = vec![
-        Block::prose(conclusion(&sides, &troubles)),
-        table(&sides, &troubles, theme).leaving_out(all - sides.len(), noun).into(),
+        Block::prose(if comparison == Comparison::Members {
+            blame(&sides, &troubles)
+        } else {
+            conclusion(&sides, &troubles)
+        }),
+        table(&sides, &troubles, comparison, theme).leaving_out(all - sides.len(), noun).into(),
         Block::Chart { chart: Chart::Compared { sides: comparison }, height: 240 },
     ];
     if !matches!(comparison, Comparison::Ranges { .. }) {
@@ -158,10 +121,28 @@ fn conclusion(sides: &[Side], troubles: &[Trouble]) -> String {
     )
 }
 
-fn table(sides: &[Side], troubles: &[Trouble], theme: Theme) -> Table {
+/// The member that suffers most is often not the one at fault.
+fn blame(sides: &[Side], troubles: &[Trouble]) -> String {
+    let each = || sides.iter().zip(troubles).map(|(side, trouble)| (code(&side.name.text), trouble));
+    let at_fault: Vec<String> = each()
+        .filter(|(_, it)| !it.own.is_empty())
+        .map(|(name, it)| format!("{name} ({})", it.own.join(", ")))
+        .collect();
+    let victims: Vec<String> =
+        each().filter(|(_, it)| it.own.is_empty() && !it.suffered.is_empty()).map(|(name, _)| name).collect();
+    let fault = if at_fault.is_empty() {
+        "No member here is singled out as at fault.".into()
+    } else {
+        format!("At fault: {}.", listed(at_fault))
+    };
+    if victims.is_empty() { fault } else { format!("{fault} Only suffered: {}.", listed(victims)) }
+}
+
+fn table(sides: &[Side], troubles: &[Trouble], comparison: Comparison, theme: Theme) -> Table {
     use Content::{Name, Number, Prose};
     let (period, per) =
         if sides.iter().all(|side| side.observed >= HOUR) { (HOUR, "Per hour") } else { (MINUTE, "Per minute") };
+    let is_of_members = comparison == Comparison::Members;
     let columns = [
         ("Side", Name),
         ("Observed", Number),
@@ -173,11 +154,12 @@ fn table(sides: &[Side], troubles: &[Trouble], theme: Theme) -> Table {
         ("p99", Number),
         ("Slowest", Number),
         ("Severity", Prose),
-        ("Causes", Prose),
+        (if is_of_members { "At fault for" } else { "Causes" }, Prose),
+        ("Victim of", Prose),
     ];
-    let mut table = Table::new("Side by side", &columns);
+    let mut table = Table::new("Side by side", &columns[..columns.len() - usize::from(!is_of_members)]);
     let rate = |side: &Side| side.selection.requests.len() as f64 * period.share_of(side.observed);
-    for (index, (side, Trouble { severity, causes })) in sides.iter().zip(troubles).enumerate() {
+    for (index, (side, Trouble { severity, own, suffered })) in sides.iter().zip(troubles).enumerate() {
         let marked = |text: String, measure: &dyn Fn(&Side) -> f64| {
             Cell::from(text).toned_if(most(sides, measure).is_some_and(|it| std::ptr::eq(it, side)), Tone::Marked)
         };
@@ -195,37 +177,10 @@ fn table(sides: &[Side], troubles: &[Trouble], theme: Theme) -> Table {
             p99.into(),
             marked(duration(side.slowest()), &|side| side.slowest().on_axis()),
             severity.name().into(),
-            causes.iter().map(|&cause| cause.definition().label).collect::<Vec<_>>().join(", ").into(),
+            own.join(", ").into(),
+            suffered.join(", ").into(),
         ];
-        table.push(cells, None);
+        table.push(&cells[..table.columns.len()], None);
     }
     table.noting("The worst of each column is marked. Median and p99 are of the logged slow requests. Logs of different releases, thresholds or levels do not count alike.", "")
-}
-
-/// For each side, the share of its requests that took longer than each duration.
-pub fn distributions(scope: &Scope, base: &Selection, comparison: Comparison, room: Room) -> Figure {
-    let sides = sides(scope, base, comparison, room.for_list(MOST_SIDES));
-    let scales = sides.iter().map(|side| latency_scale(&side.scope, &side.selection));
-    let scale = scales.reduce(|all, one| Scale { from: all.from.min(one.from), to: all.to.max(one.to), ..all });
-    let bins = Bins::new(scale.unwrap_or(Scale::durations(SECOND, SECOND)), 200);
-    let line = |(index, side): (usize, &Side)| {
-        let counts = bins.counts(side.selection.iter(&side.scope).map(|request| request.duration));
-        let (all, mut slower, mut points) = (side.selection.requests.len(), side.selection.requests.len(), Vec::new());
-        for (bin, count) in counts.into_iter().enumerate().filter(|(bin, count)| *count > 0 || *bin == 0) {
-            points.extend([slower, slower - count].map(|left| (bins.edges(bin).0, share(left, all))));
-            slower -= count;
-        }
-        Mark::Line { points, ink: Ink::Series(index) }
-    };
-    let marks = sides.iter().enumerate().map(line).collect();
-    let summary: Vec<_> =
-        sides.iter().map(|side| format!("{} reaches {}", side.name.text, duration(side.slowest()))).collect();
-    Figure::single(
-        "Share of logged slow requests that took longer than",
-        summary.join("; "),
-        bins.scale.clone(),
-        Scale::from_zero(Unit::Share, 1.0),
-        marks,
-    )
-    .with_legend(sides.iter().enumerate().map(|(index, side)| (side.name.text.clone(), Ink::Series(index))).collect())
 }

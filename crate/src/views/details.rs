@@ -1,7 +1,6 @@
 //! One request or one record in full: its steps, its stall, and its raw lines.
 
 use super::block::Block;
-use super::plotting::{phase_ink, zoom_to};
 use super::question::{Chart, ViewOptions};
 use super::raw_lines::raw_lines;
 use crate::base::ids::{RecordId, RequestId, RowId};
@@ -9,57 +8,31 @@ use crate::base::printable::printable;
 use crate::base::span::Span;
 use crate::base::time::SECOND;
 use crate::base::units::{bytes, count, counted, duration};
-use crate::chart::figure::{Figure, Mark};
-use crate::chart::scale::{Scale, Unit};
 use crate::model::request::Request;
-use crate::model::stretches::{Stretch, for_each_stretch};
+use crate::model::stretches::Stretch;
+use crate::plots::axes::phase_ink;
+use crate::plots::stall::{StallRows, stretches_in_order};
 use crate::select::filter::Facet;
 use crate::select::scope::Scope;
+use crate::select::selection::Selection;
 use crate::store::rows::{Kind, Record};
 use crate::store::strings::Symbol;
 use crate::store::text::TextReader;
 use crate::tables::requests::{facet_cell, member_cell};
-use crate::tables::table::{Action, Cell, Content, Table, Tone};
-use crate::wording::prose::{capitalised, plain};
-use crate::wording::stages::{StageWords, phase_name, stage_words};
+use crate::tables::table::{Action, Cell, Content, Table, Tone, zoom_to};
+use crate::wording::prose::capitalised;
+use crate::wording::stages::{StageWords, stage_words};
 
 const STALL_MATES_SHOWN: usize = 30;
 const APPLY_ONLY: &str =
     "Only the apply of this write was logged. Its wait for raft came on top, so the client waited longer.";
-
-fn stretches_in_order(scope: &Scope, request: &Request) -> Vec<Stretch> {
-    let mut found = Vec::new();
-    for_each_stretch(scope.store, request, |stretch| found.push(stretch));
-    found
-}
-
-/// A request's stretches, one after another.
-pub fn waterfall(scope: &Scope, request: &Request) -> Figure {
-    let stretches = stretches_in_order(scope, request);
-    let (mut marks, mut legend, mut start) = (Vec::new(), Vec::new(), 0.0);
-    for (row, stretch) in stretches.iter().enumerate() {
-        let (ink, top, end) = (phase_ink(stretch.phase), row as f64, start + stretch.length.on_axis());
-        marks.push(Mark::Area { x: (start, end), y: (top + 0.2, top + 0.8), ink, opacity: 0.9 });
-        start = end;
-        let entry = (phase_name(stretch.phase).to_owned(), ink);
-        if !legend.contains(&entry) {
-            legend.push(entry);
-        }
-    }
-    let rows = Scale::rows((1..=stretches.len()).map(|number| format!("step {number}")).collect());
-    let summary: Vec<_> = stretches
-        .iter()
-        .map(|it| format!("{}: {}", plain(&stage_words(it.stage, it.phase).name), duration(it.length)))
-        .collect();
-    Figure::single("Steps", summary.join("; "), Scale::from_zero(Unit::Duration, start), rows, marks)
-        .with_legend(legend)
-}
 
 /// If the user came by one of its records, the raw lines come first, with that one highlighted.
 pub fn request_view(
     scope: &Scope,
     id: RequestId,
     came_by: Option<RecordId>,
+    selection: &Selection,
     options: &ViewOptions,
     reader: &mut TextReader,
 ) -> Option<Vec<Block>> {
@@ -81,8 +54,16 @@ pub fn request_view(
         text: format!("{} took {}", capitalised(&scope.describe(request)), duration(request.duration)),
     }];
     blocks.extend(if came_by.is_some() { [lines, figures] } else { [figures, lines] }.into_iter().flatten());
+    blocks.extend(
+        StallRows::new(scope, selection, Some(id))
+            .map(|rows| Block::Chart { chart: Chart::Stall { id: Some(id) }, height: rows.height() }),
+    );
     blocks.push(stall_mates(scope, id, options.room.for_list(STALL_MATES_SHOWN)).into());
     Some(blocks)
+}
+
+fn in_log(id: RecordId) -> Cell {
+    Cell::from("Show among all members' lines ▸").doing(Action::ShowInLog { id })
 }
 
 fn request_facts(scope: &Scope, id: RequestId, request: &Request) -> Vec<(String, Cell)> {
@@ -114,6 +95,7 @@ fn request_facts(scope: &Scope, id: RequestId, request: &Request) -> Vec<(String
         ("Address", call.and_then(|_| text(request.address(scope.store)))),
         ("User", text(request.user(scope.store))),
         ("Error", error.map(|error| Cell::from(error).toned(Tone::Bad))),
+        ("Log", Some(in_log(request.best_record()))),
     ];
     facts.into_iter().filter_map(|(label, cell)| Some((label.into(), cell?))).collect()
 }
@@ -143,7 +125,13 @@ fn stall_mates(scope: &Scope, id: RequestId, most: usize) -> Table {
 }
 
 /// A record that is part of a request is shown with that request.
-pub fn record_view(scope: &Scope, id: RecordId, options: &ViewOptions, reader: &mut TextReader) -> Option<Vec<Block>> {
+pub fn record_view(
+    scope: &Scope,
+    id: RecordId,
+    selection: Option<&Selection>,
+    options: &ViewOptions,
+    reader: &mut TextReader,
+) -> Option<Vec<Block>> {
     let (store, cluster) = (scope.store, scope.model.clusters.get(scope.id));
     let record = (id.position() < store.records.count()).then(|| store.records[id])?;
     let at = Span::at(record.time);
@@ -153,7 +141,7 @@ pub fn record_view(scope: &Scope, id: RecordId, options: &ViewOptions, reader: &
         let began = at.hull(Span::at(record.time - store.call(id).began_before));
         let mut nearby = cluster.members[member].requests_around(began).ids();
         if let Some(request) = nearby.find(|&request| cluster.requests[request].records().any(|it| it == id)) {
-            return request_view(scope, request, Some(id), options, reader);
+            return request_view(scope, request, Some(id), selection?, options, reader);
         }
     }
     let facts = [
@@ -165,6 +153,7 @@ pub fn record_view(scope: &Scope, id: RecordId, options: &ViewOptions, reader: &
         member.map(|member| ("Member", member_cell(scope, member))),
         (record.kind != Kind::Clue).then(|| ("Level", record.level.name().into())),
         Some(("Format", record.encoding.name().into())),
+        member.map(|_| ("Log", in_log(id))),
     ];
     let facts = facts.into_iter().flatten().map(|(label, cell)| (label.into(), cell)).collect();
     let mut blocks = vec![Block::Heading { text: "One record".into() }, Block::Facts { facts }];

@@ -5,14 +5,18 @@ use tsify::Tsify;
 
 use crate::base::ids::ClusterId;
 use crate::base::span::Span;
+use crate::base::units::{counted, duration};
 use crate::diagnosis::harm::Severity;
+use crate::plots::axes::shortened;
+use crate::plots::lanes::laned;
+use crate::plots::palette::Colouring;
 use crate::select::filter::Chip;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::sources::etcd::call::Verb;
 use crate::tables::figures::{description, headline_figures};
 use crate::tables::table::Cell;
-use crate::wording::headline::{grounds, headline};
+use crate::wording::headline::{grounds, headline, severity_label};
 use crate::wording::other_sources::mishap_clauses;
 
 const CONSEQUENCES_SHOWN: usize = 2;
@@ -22,8 +26,7 @@ const CONSEQUENCES_SHOWN: usize = 2;
 pub struct Overview {
     /// The gravest first, each with its name and severity.
     pub clusters: Vec<(ClusterId, String)>,
-    /// About all the clusters, if there are several.
-    pub summary: Option<String>,
+
     /// What the filter can choose from.
     pub members: Vec<String>,
     /// The same for operations.
@@ -32,8 +35,16 @@ pub struct Overview {
     pub description: String,
     /// That of the gravest finding.
     pub severity: Severity,
-    /// Whether all the input was read.
-    pub is_complete: bool,
+    /// That in one word, which for none says whether all the input was read.
+    pub severity_label: &'static str,
+    /// What the timeline is coloured by, unless the user chooses.
+    pub colouring: Colouring,
+    /// Its lanes.
+    pub lanes: usize,
+    /// Otherwise the timeline has only lanes.
+    pub has_requests: bool,
+    /// What the search and the least duration match, where they are set.
+    pub matches: Vec<String>,
     /// What happened, to whom, how sure, and whether to worry.
     pub headline: String,
     /// When, and why it matters.
@@ -67,14 +78,20 @@ impl Overview {
         let others = scope.diagnosis.gravest_first.iter().map(|&id| scope.moved_to(id));
         Self {
             clusters: others
-                .map(|it| (it.id, format!("{}: {}", it.cluster_name(), it.verdict().severity().name())))
+                .map(|it| {
+                    (it.id, format!("{}: {}", shortened(scope, &it.cluster_name(), 44), severity_label(it.verdict())))
+                })
                 .collect(),
-            summary: scope.summary(),
+
             members: cluster.members.ids().map(|member| scope.member_name(member)).collect(),
             operations: Verb::NAMES.map(String::from).into(),
             description: description(scope),
             severity: verdict.severity(),
-            is_complete: verdict.is_complete,
+            severity_label: severity_label(verdict),
+            colouring: Colouring::usual(cluster),
+            lanes: laned(scope, selection).len(),
+            has_requests: cluster.requests.count() > 0,
+            matches: matches(scope, selection),
             headline: headline(&scope.speaker(), verdict),
             grounds: grounds(&scope.speaker(), verdict),
             has_logs: verdict.has_logs,
@@ -92,4 +109,22 @@ impl Overview {
             full_span: cluster.full_span,
         }
     }
+}
+
+fn matches(scope: &Scope, selection: &Selection) -> Vec<String> {
+    let (requests, threshold) = (counted(selection.requests.len(), "slow request"), selection.threshold(scope));
+    let searched = selection.hits.as_ref().map(|hits| {
+        let records = selection
+            .members(scope)
+            .flat_map(|(_, it)| it.log.records_in(scope.store, selection.filter.time.unwrap_or(Span::ALWAYS)));
+        format!(
+            "The text is in {} of etcd's, and in {requests}.",
+            counted(records.filter(|&&id| hits.contains(id)).count(), "line")
+        )
+    });
+    let least = selection.filter.least_duration().map(|least| match least < threshold {
+        true => format!("etcd logs no request under {}, so {} leaves out none.", duration(threshold), duration(least)),
+        false => format!("{requests} took {} or more.", duration(least)),
+    });
+    searched.into_iter().chain(least).collect()
 }

@@ -5,14 +5,16 @@ use tsify::Tsify;
 
 use crate::base::clock::Clock;
 use crate::base::ids::{RecordId, RequestId};
-use crate::base::span::Span;
 use crate::chart::ink::Theme;
+use crate::plots::timeline::TimelineOptions;
 use crate::select::filter::Filter;
+use crate::select::fleet::FleetField;
 use crate::select::groups::{GroupMeasure, Grouping};
 use crate::select::records::LogFilter;
 use crate::select::sorting::{Order, RequestField};
 use crate::sources::metrics::sample::DiskWrite;
-use crate::tables::table::Room;
+use crate::tables::sides::Comparison;
+use crate::tables::table::{Room, Thumbnail};
 
 /// What the user has chosen, whichever view is open.
 #[derive(Clone, Default, Deserialize, Tsify)]
@@ -27,29 +29,21 @@ pub struct ViewOptions {
     pub room: Room,
 }
 
-/// What the Compare view sets side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(tag = "between", rename_all = "snake_case")]
-pub enum Comparison {
-    /// All clusters or runs.
-    Clusters,
-    /// The members of one cluster.
-    Members,
-    /// Two spans of time.
-    Ranges {
-        /// Side A.
-        before: Span,
-        /// Side B.
-        after: Span,
-    },
-}
-
 /// A tab's content, or the details beside it.
 #[derive(Clone, Deserialize, Tsify)]
 #[serde(tag = "view", rename_all = "snake_case")]
 pub enum View {
+    /// All clusters.
+    Fleet {
+        /// How they are sorted.
+        order: Order<FleetField>,
+    },
     /// Findings and advice.
-    Incidents,
+    Findings,
+    /// What happened, in order.
+    Chronology,
+    /// Trends, times of day and distributions.
+    Patterns,
     /// Requests in groups.
     Resources {
         /// What they are grouped by.
@@ -110,7 +104,29 @@ pub enum List {
 #[serde(tag = "chart", rename_all = "snake_case")]
 pub enum Chart {
     /// Latency over time, with a lane for each member.
-    Timeline,
+    Timeline {
+        /// What it shows beside the filter.
+        options: TimelineOptions,
+    },
+    /// The whole log.
+    Minimap,
+    /// One stall's requests.
+    Stall {
+        /// One of them. `None` for the slowest that is selected.
+        #[tsify(optional)]
+        id: Option<RequestId>,
+    },
+    /// Stalled time along the log.
+    StalledByCause,
+    /// The same by day and time of day.
+    TimeOfDay,
+    /// Size against latency.
+    Sizes,
+    /// One in a table's cell.
+    Thumbnail {
+        /// Which.
+        thumbnail: Thumbnail,
+    },
     /// Requests by duration.
     Histogram,
     /// One request's steps.
@@ -129,13 +145,22 @@ pub enum Chart {
         /// Which of the two.
         write: DiskWrite,
     },
-    /// Each member's database over time.
-    DatabaseSize,
-    /// Writes a second over time.
-    WriteRate,
+    /// Each member's database, and writes a second, over time.
+    Growth,
     /// Each side's distribution of durations.
     Compared {
         /// Which sides.
         sides: Comparison,
     },
+}
+
+impl Chart {
+    /// Whether the page never shows the two at once.
+    pub fn takes_the_place_of(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::DiskWrites { .. }, _) => self == other,
+            (Self::Stall { id }, Self::Stall { id: other }) => id.is_some() == other.is_some(),
+            _ => std::mem::discriminant(&self) == std::mem::discriminant(&other),
+        }
+    }
 }

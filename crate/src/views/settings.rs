@@ -3,11 +3,73 @@
 use std::collections::BTreeSet;
 
 use crate::base::printable::printable;
-use crate::model::member_log::MemberLog;
-use crate::tables::table::{Cell, Content, Table, Tone};
+use crate::model::member_log::{MemberLog, Settings, carry_over};
+use crate::select::scope::Scope;
+use crate::select::selection::Selection;
+use crate::syntax::duration;
+use crate::tables::requests::member_cell;
+use crate::tables::table::{Action, Cell, Content, Table, Tone};
 
-/// The ends of the names of settings that differ on every member.
-const OWN_SETTINGS: [&str; 7] = ["-urls", "name", "-dir", "-file", "initial-cluster", "initialized", "-state"];
+/// Whether a setting names its own member, or says only how that first joined.
+fn is_own(name: &str) -> bool {
+    let bare = name.trim_start_matches('-');
+    matches!(bare, "name" | "initial-cluster" | "initial-cluster-state" | "member-initialized")
+        || ["-urls", "-dir", "-file"].iter().any(|ending| bare.ends_with(ending))
+}
+
+/// Whether two processes differ in a setting. One that a log lacks is unknown, but a flag that it lacks among others was not given.
+fn differ(name: &str, one: &Settings, other: &Settings) -> bool {
+    let has_flags = |settings: &Settings| settings.keys().next().is_some_and(|first| first.starts_with('-'));
+    match (one.get(name), other.get(name)) {
+        // capnslog writes `1000ms` where zap writes `1s`.
+        (Some(one), Some(other)) => duration::parse(one).ok_or(one) != duration::parse(other).ok_or(other),
+        (None, None) => false,
+        _ => name.starts_with('-') && has_flags(one) && has_flags(other),
+    }
+}
+
+/// What changed from each of a member's processes to the next. `None` if no selected member has two whose settings were logged.
+pub fn changes_table(scope: &Scope, selection: &Selection, most: usize) -> Option<Table> {
+    let columns = [
+        ("Start", Content::Time),
+        ("Member", Content::Name),
+        ("Setting", Content::Name),
+        ("Before", Content::Code),
+        ("After", Content::Code),
+    ];
+    let (mut table, mut restarts, mut changes) = (Table::new("Changes between lives", &columns), 0, 0);
+    for (id, member) in selection.members(scope) {
+        let mut known = Settings::new();
+        for (start, settings) in member.log.settings_by_life() {
+            restarts += usize::from(!known.is_empty());
+            let names: BTreeSet<&String> = known.keys().chain(settings.keys()).collect();
+            let changed = names.into_iter().filter(|name| {
+                *name != "member-initialized" && !name.ends_with("initial-cluster") && differ(name, &known, &settings)
+            });
+            for name in changed.filter(|_| selection.span.contains(start.time)) {
+                changes += 1;
+                let [before, after] =
+                    [&known, &settings].map(|it| Cell::from(it.get(name).map_or("–".into(), |value| printable(value))));
+                let cells = [
+                    scope.clock.seconds(start.time).into(),
+                    member_cell(scope, id),
+                    printable(name).into(),
+                    before,
+                    after.toned(Tone::Marked),
+                ];
+                if changes <= most {
+                    table.push(cells, Some(Action::OpenRecord { id: start.record }));
+                }
+            }
+            carry_over(&mut known, settings);
+        }
+    }
+    (restarts > 0).then(|| {
+        table
+            .leaving_out(changes.saturating_sub(most), "more change")
+            .noting("", "No logged setting changed at a restart.")
+    })
+}
 
 /// Which settings to show.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +88,9 @@ pub fn settings_table(logs: &[(String, &MemberLog)], showing: Showing) -> Table 
     let mut table = Table::new(title, &columns.collect::<Vec<_>>());
     let with_settings = || logs.iter().map(|(_, log)| *log).filter(|log| !log.settings.is_empty());
     let differs = |name: &str| {
-        let values: BTreeSet<_> = with_settings().map(|log| log.setting(name)).collect();
-        values.len() > 1 && !OWN_SETTINGS.iter().any(|ending| name.ends_with(ending))
+        let has_it = with_settings().find(|log| log.setting(name).is_some());
+        !is_own(name)
+            && has_it.is_some_and(|one| with_settings().any(|other| differ(name, &one.settings, &other.settings)))
     };
     let names: BTreeSet<&str> = with_settings().flat_map(|log| log.settings.keys()).map(String::as_str).collect();
     let mut names: Vec<&str> =

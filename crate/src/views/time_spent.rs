@@ -3,27 +3,20 @@
 use std::cmp::Reverse;
 
 use super::block::Block;
-use super::plotting::{phase_ink, time_scale};
 use super::question::Chart;
-use super::timed_events::event_table;
 use crate::base::time::Duration;
 use crate::base::turns::InTurns;
 use crate::base::units::{count, duration, percent};
-use crate::chart::figure::{Figure, Mark};
 use crate::chart::ink::Theme;
-use crate::chart::scale::{Scale, Unit};
 use crate::model::stretches::{Stretch, for_each_stretch};
+use crate::plots::axes::phase_ink;
+use crate::plots::stall::StallRows;
+use crate::plots::timed_events::event_table;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
-use crate::sources::etcd::step::Phase;
 use crate::tables::requests::NO_REQUEST;
 use crate::tables::table::{Cell, Content, Table};
 use crate::wording::stages::{StageWords, phase_name, stage_words};
-
-const COLUMNS_OVER_TIME: usize = 90;
-/// Each phase, then time that the log does not place.
-const PHASES: [Option<Phase>; 5] =
-    [Some(Phase::Raft), Some(Phase::Backend), Some(Phase::Work), Some(Phase::Paused), None];
 
 /// The view's blocks.
 pub fn view(scope: &Scope, selection: &Selection, theme: Theme) -> Vec<Block> {
@@ -31,8 +24,11 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme) -> Vec<Block> {
         vec![Block::prose(NO_REQUEST)]
     } else {
         vec![
-            Block::chart(Chart::PhasesOverTime),
-            Block::chart(Chart::Histogram),
+            Block::Chart {
+                chart: Chart::Stall { id: None },
+                height: StallRows::new(scope, selection, None).map_or(0, |rows| rows.height()),
+            },
+            Block::Gallery { charts: vec![Chart::PhasesOverTime, Chart::Histogram] },
             stage_table(scope, selection, theme).into(),
         ]
     };
@@ -86,37 +82,4 @@ fn stage_table(scope: &Scope, selection: &Selection, theme: Theme) -> Table {
         format!("{} in all, summed over requests. They overlap, so that can exceed the time stalled.", duration(total)),
         "",
     )
-}
-
-/// The same time as stacked columns.
-pub fn phases_over_time(scope: &Scope, selection: &Selection) -> Figure {
-    let x = time_scale(scope, selection);
-    let per_micro = COLUMNS_OVER_TIME as f64 / (x.to - x.from);
-    let mut columns = [[Duration::ZERO; PHASES.len()]; COLUMNS_OVER_TIME];
-    selection.iter(scope).for_each_in_turns(|request| {
-        let column =
-            &mut columns[(((request.end().on_axis() - x.from) * per_micro) as usize).min(COLUMNS_OVER_TIME - 1)];
-        for (sum, phase) in column.iter_mut().zip(PHASES) {
-            *sum += phase.map_or_else(|| request.unaccounted(), |phase| request.time_in(phase));
-        }
-    });
-    let (mut marks, mut totals, mut tallest) = (Vec::new(), PHASES.map(|phase| (phase, Duration::ZERO)), 0.0);
-    for (position, column) in columns.iter().enumerate() {
-        let (edge, mut base) = (|part: f64| x.value((position as f64 + part) / COLUMNS_OVER_TIME as f64), 0.0);
-        for ((phase, total), &time) in totals.iter_mut().zip(column).filter(|(_, time)| time.is_positive()) {
-            marks.push(Mark::Area {
-                x: (edge(0.0), edge(0.88)),
-                y: (base, base + time.on_axis()),
-                ink: phase_ink(*phase),
-                opacity: 0.9,
-            });
-            (base, *total) = (base + time.on_axis(), *total + time);
-        }
-        tallest = f64::max(tallest, base);
-    }
-    let present = || totals.into_iter().filter(|(_, time)| time.is_positive());
-    let summary: Vec<_> = present().map(|(phase, time)| format!("{} {}", duration(time), phase_name(phase))).collect();
-    let y = Scale::from_zero(Unit::Duration, tallest);
-    Figure::single("Time of slow requests, by when they ended", format!("In all: {}.", summary.join(", ")), x, y, marks)
-        .with_legend(present().map(|(phase, _)| (phase_name(phase).into(), phase_ink(phase))).collect())
 }

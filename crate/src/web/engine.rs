@@ -10,20 +10,20 @@ use web_sys::{Blob, OffscreenCanvasRenderingContext2d};
 
 use super::blob::read_range;
 use super::canvas::Canvas;
-use crate::base::ids::{ClusterId, FileId, RowId};
+use crate::base::ids::{ClusterId, FileId, RecordId, RowId};
 use crate::base::time::{Duration, Instant};
 use crate::chart::draw;
 use crate::chart::draw::{Frame, Surface};
-use crate::chart::figure::Figure;
 use crate::ingest::batch::Batch;
 use crate::input::sink::Ending;
+use crate::plots::spot::{Pointer, Tip};
 use crate::report::export::Export;
+use crate::select::records::LogFilter;
 use crate::session::explorer::{Context, Explorer};
 use crate::session::investigation::Investigation;
 use crate::store::tables::Origin;
 use crate::store::text::Disk;
 use crate::views::block::{Blocks, Window};
-use crate::views::hover::{Pointer, Tip};
 use crate::views::overview::Overview;
 use crate::views::question::{Chart, List, View, ViewOptions};
 use crate::wording::stand_ins::Masked;
@@ -160,26 +160,25 @@ impl Engine {
         answer(self.ask(options, |explorer, context| explorer.window(context, &list, offset, count))?)
     }
 
-    pub fn hover(&self, options: Ts<ViewOptions>, pointer: Ts<Pointer>) -> Answer<Tip> {
-        let pointer = pointer.to_rust()?;
-        answer(self.ask(options, |explorer, context| explorer.hover(context, &pointer))?)
+    #[wasm_bindgen(js_name = positionInLog)]
+    pub fn position_in_log(
+        &self,
+        options: Ts<ViewOptions>,
+        log: Ts<LogFilter>,
+        record: usize,
+    ) -> Result<Option<usize>, JsError> {
+        let log = log.to_rust()?;
+        self.ask(options, |explorer, context| explorer.position_in_log(context, &log, RecordId::at(record)))
+    }
+
+    pub fn tip(&self, options: Ts<ViewOptions>, chart: Ts<Chart>, pointer: Ts<Pointer>) -> Answer<Tip> {
+        let (chart, pointer) = (chart.to_rust()?, pointer.to_rust()?);
+        answer(self.ask(options, |explorer, context| explorer.tip(context, chart, pointer))?)
     }
 
     pub fn export(&self, options: Ts<ViewOptions>, export: Ts<Export>) -> Answer<Masked> {
         let export = export.to_rust()?;
         answer(Some(self.ask(options, |explorer, context| explorer.export(context, &export))?))
-    }
-
-    fn figure(
-        &self,
-        options: Ts<ViewOptions>,
-        chart: Ts<Chart>,
-        surface: Ts<Surface>,
-    ) -> Result<Option<(Figure, Surface)>, JsError> {
-        let (chart, surface) = (chart.to_rust()?, surface.to_rust()?);
-        Ok(self
-            .ask(options, |explorer, context| explorer.figure(context, chart, &surface))?
-            .map(|figure| (figure, surface)))
     }
 
     pub fn draw(
@@ -189,8 +188,16 @@ impl Engine {
         surface: Ts<Surface>,
         canvas: OffscreenCanvasRenderingContext2d,
     ) -> Answer<Frame> {
-        let figure = self.figure(options, chart, surface)?;
-        answer(figure.map(|(figure, surface)| draw::draw(&figure, surface, Canvas::new(canvas, &surface))).transpose()?)
+        let (chart, surface) = (chart.to_rust()?, surface.to_rust()?);
+        let drawn = self.ask(options, |explorer, context| {
+            let plot = explorer.plot(context, chart, &surface)?;
+            let frame = draw::draw(&plot.figure, surface, Canvas::new(canvas, &surface));
+            if !surface.stands_alone {
+                explorer.remember(chart, plot, &surface);
+            }
+            Some(frame)
+        })?;
+        answer(drawn.transpose()?)
     }
 
     pub fn svg(
@@ -199,6 +206,9 @@ impl Engine {
         chart: Ts<Chart>,
         surface: Ts<Surface>,
     ) -> Result<Option<String>, JsError> {
-        Ok(self.figure(options, chart, surface)?.map(|(figure, surface)| draw::svg(&figure, surface)))
+        let (chart, surface) = (chart.to_rust()?, surface.to_rust()?);
+        self.ask(options, |explorer, context| {
+            Some(draw::svg(&explorer.plot(context, chart, &surface)?.figure, surface))
+        })
     }
 }

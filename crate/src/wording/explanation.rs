@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::facts::sentence;
 use super::headline::title;
-use super::impact::impact;
+use super::impact::{harm_in_a_line, impact, why_this_severity};
 use super::other_sources;
 use super::prose::{capitalised, listed};
 use super::rhythm::when;
@@ -34,6 +34,15 @@ pub struct Cited {
     pub record: Option<RecordId>,
 }
 
+/// One thing to do.
+#[derive(Clone, Serialize, Tsify)]
+pub struct NextStep {
+    /// Prose.
+    pub text: String,
+    /// Fixed text, to be run as it stands.
+    pub command: Option<&'static str>,
+}
+
 /// All that is said of one finding. Every string is prose.
 #[derive(Clone, Serialize, Tsify)]
 pub struct Explanation {
@@ -41,6 +50,12 @@ pub struct Explanation {
     pub title: String,
     /// Its incidents and their pattern.
     pub when: String,
+    /// What it cost, in one line.
+    pub harm: String,
+    /// The first three of `evidence`.
+    pub strongest: Vec<Cited>,
+    /// The one thing to do next: add a source, run a check or, if the cause is settled, apply the remedy.
+    pub next_step: NextStep,
     /// The facts for the cause, the strongest first.
     pub evidence: Vec<Cited>,
     /// The facts against it.
@@ -75,7 +90,25 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
         vec!["Metrics do not say which requests suffered.".into()]
     };
     let mishaps = other_sources::mishap_clauses(speaker, &finding.consequences);
+    let remedy = if is_calm { CALM_REMEDY.into() } else { format!("{}{schedule}", weighing.cause.definition().remedy) };
+    let is_open = weighing.confidence == Confidence::Possible && !finding.is_routine;
+    let check = finding.wanted.map(Wanted::step).or(checks_for(weighing).first().copied().filter(|_| is_open));
+    let step = if finding.harm.severity() == Severity::Mild && !is_calm {
+        format!("Nothing, unless it grows. If it does: {remedy}")
+    } else {
+        remedy.clone()
+    };
     Explanation {
+        harm: if verdict.has_logs {
+            harm_in_a_line(&finding.harm, mishaps.clone())
+        } else {
+            why_this_severity(&finding.harm, verdict.patience)
+        },
+        strongest: weighing.why.iter().take(3).map(cite).collect(),
+        next_step: check.map_or(NextStep { text: step, command: None }, |it| NextStep {
+            text: it.limit.into(),
+            command: Some(it.command),
+        }),
         title: title(speaker, finding),
         when: when(speaker.clock, finding),
         evidence: weighing.why.iter().map(cite).collect(),
@@ -85,15 +118,14 @@ pub fn explain(speaker: &Speaker, verdict: &Verdict, finding: &Finding) -> Expla
             .iter()
             .map(|(cause, fact)| exclusion(speaker, *cause, fact, &weighing.why))
             .collect(),
-        open_question: (weighing.confidence == Confidence::Possible && !finding.is_routine)
-            .then(|| open_question(speaker, weighing)),
+        open_question: is_open.then(|| open_question(speaker, weighing)),
         impact: own_impact
             .into_iter()
             .chain((!mishaps.is_empty()).then(|| format!("Meanwhile {}.", listed(mishaps))))
             .collect(),
         next_source: finding.wanted.map(Wanted::step),
         checks: checks_for(weighing),
-        remedy: if is_calm { CALM_REMEDY.into() } else { format!("{}{schedule}", weighing.cause.definition().remedy) },
+        remedy,
     }
 }
 

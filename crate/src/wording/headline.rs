@@ -21,6 +21,15 @@ use crate::model::operations::{Operation, Routine};
 use crate::model::outages::Departure;
 use crate::sources::etcd::event::Alarm;
 
+/// A verdict in one word. Input that was not understood is never called quiet.
+pub fn severity_label(verdict: &Verdict) -> &'static str {
+    match verdict.severity() {
+        Severity::None if verdict.is_complete => "quiet",
+        Severity::None => "unclear",
+        severity => severity.name(),
+    }
+}
+
 /// The first line.
 pub fn headline(speaker: &Speaker, verdict: &Verdict) -> String {
     let Some(finding) = verdict.leading() else {

@@ -1,8 +1,8 @@
 //! Harm in words.
 
 use super::prose::capitalised;
-use crate::base::time::SECOND;
-use crate::base::units::{counted, duration, percent};
+use crate::base::time::{Duration, SECOND};
+use crate::base::units::{count, counted, duration, percent};
 use crate::diagnosis::caveats::Caveat;
 use crate::diagnosis::harm::{BUSY_WINDOW, Harm, Injury, Patience, RENEW_DEADLINE};
 
@@ -74,4 +74,19 @@ pub fn impact(harm: &Harm, caveats: &[Caveat]) -> Vec<String> {
     });
     let broken = (harm.broken >= SECOND).then(|| format!("The logs show it for {}.", duration(harm.broken)));
     broken.into_iter().chain([slow, failed]).chain(leaderless).chain(lease).collect()
+}
+
+/// Only the figures that are not zero, then what others suffered.
+pub fn harm_in_a_line(harm: &Harm, mishaps: Vec<String>) -> String {
+    let lasting = |length: Duration, what: &str| length.is_positive().then(|| format!("{} {what}", duration(length)));
+    let parts = [
+        (harm.requests > 0).then(|| counted(harm.requests, "slow request")),
+        (harm.failed > 0).then(|| format!("{} failed", count(harm.failed))),
+        lasting(harm.stalled, "stalled"),
+        lasting(harm.longest_wait, "at the longest"),
+        lasting(harm.leaderless, "without a leader"),
+        lasting(harm.broken, "out of order"),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().chain(mishaps).collect();
+    if parts.is_empty() { "No request was logged as slow.".into() } else { parts.join(" · ") }
 }

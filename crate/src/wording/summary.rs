@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::prose::code;
-use crate::base::units::count;
+use crate::base::time::Duration;
+use crate::base::units::{count, duration};
 use crate::diagnosis::causes::Cause;
 use crate::diagnosis::harm::Severity;
 use crate::diagnosis::verdict::{Diagnosis, Verdict};
@@ -22,14 +23,27 @@ pub fn across_clusters(diagnosis: &Diagnosis, gravest: &str) -> Option<String> {
     let rest = by_severity.into_iter().rev().map(|(severity, amount)| {
         format!("{} {}", count(amount), if severity == Severity::None { "quiet" } else { severity.name() })
     });
-    let shared = by_cause.into_iter().find(|(_, amount)| amount * 2 > verdicts.count());
-    let shared = shared
-        .map(|(cause, amount)| format!(" {} of the {all} point to {}.", count(amount), cause.definition().phrase));
+    let shared = match by_cause.into_iter().max_by_key(|&(_, amount)| amount).filter(|&(_, amount)| amount > 1) {
+        Some((cause, amount)) if amount == verdicts.count() => {
+            format!("All {all} runs point to {}.", cause.definition().phrase)
+        }
+        Some((cause, amount)) => format!("{} of {all} runs point to {}.", count(amount), cause.definition().phrase),
+        None => format!("The {all} runs share no cause."),
+    };
+    let mut lost: Vec<Duration> = others.iter().map(|&id| verdicts[id].lost_time()).collect();
+    lost.sort_unstable();
+    let (own, usual) = (verdicts[first].lost_time(), lost[lost.len() / 2]);
+    let stands_out = worst.harm.severity() > verdicts[others[0]].severity() || (own.is_positive() && own >= 2 * usual);
+    let loss = if own > usual {
+        format!(", with {} lost against a median of {}", duration(own), duration(usual))
+    } else {
+        String::new()
+    };
     Some(format!(
-        "{} is the gravest of {all} clusters: {}. The rest: {}.{}",
+        "{shared} {} {}: {}{loss}. The rest: {}.",
         code(gravest),
+        if stands_out { "stands out" } else { "is the gravest, but not by much" },
         worst.harm.severity().name(),
         rest.collect::<Vec<_>>().join(", "),
-        shared.unwrap_or_default()
     ))
 }

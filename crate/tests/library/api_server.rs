@@ -132,7 +132,7 @@ fn no_export_holds_a_body_or_a_query_and_the_ticket_masks_clients() {
     let others = [("audit.log".to_owned(), audit), ("operator.log".to_owned(), lease.to_owned())];
     for files in [[Scenario::shifted(LISTS, 0).logs(), others.to_vec()].concat(), others.to_vec()] {
         let investigation = investigate(&files);
-        for format in [Format::Text, Format::Json, Format::Markdown] {
+        for format in [Format::Text, Format::Json, Format::Markdown, Format::Html] {
             let written = export(&investigation, format, false);
             assert!(written.contains("zq-exporter") && !written.contains("SECRET"), "{written}");
         }

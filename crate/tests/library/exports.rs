@@ -4,7 +4,7 @@ use serde_json::json;
 use crate::lines::*;
 use crate::reading::*;
 
-const FORMATS: [Format; 4] = [Format::Text, Format::Json, Format::Markdown, Format::Csv];
+const FORMATS: [Format; 5] = [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html];
 
 #[test]
 fn no_export_holds_a_secret_or_another_program_s_line() {
@@ -72,6 +72,8 @@ fn text_from_a_log_stays_text() {
     for format in FORMATS {
         assert!(!export(&investigation, format, false).contains(['\u{1b}', '\u{202e}']), "{format:?}");
     }
+    let page = export(&investigation, Format::Html, false);
+    assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img"), "{page}");
     let table = export(&investigation, Format::Csv, false);
     let row = csv::Reader::from_reader(table.as_bytes()).records().next().unwrap().unwrap();
     assert!(row[7].starts_with("'=cmd") && !row.iter().any(|cell| cell.starts_with('=')));
@@ -90,12 +92,14 @@ fn people_get_the_gravest_cluster_first_and_programs_the_oldest() {
     let investigation = investigate(&[("ci/old/etcd.log", start(0, 1, 1)), ("ci/new/etcd.log", later)]);
     let text = export(&investigation, Format::Text, false);
     assert!(
-        text.starts_with("new is the gravest of 2 clusters: critical. The rest: 1 quiet.\n\n== new ==\nCRITICAL"),
+        text.starts_with(
+            "The 2 runs share no cause. new stands out: critical. The rest: 1 quiet.\n\n== new ==\nCRITICAL"
+        ),
         "{text}"
     );
     let ticket = export(&investigation, Format::Markdown, true);
     assert!(
-        ticket.starts_with("`cluster-1` is the gravest")
+        ticket.starts_with("The 2 runs share no cause. `cluster-1` stands out")
             && ticket.contains("1 quiet.\n\n## etcd `cluster-1`: critical")
     );
     assert_eq!(json(&investigation)["clusters"][0]["id"], "c1");
@@ -109,4 +113,34 @@ fn a_ticket_that_leaves_the_cpu_open_has_the_check_that_tells() {
         true,
     );
     assert!(ticket.contains("wal_fsync_duration") && ticket.contains("cfs_throttled_periods_total"), "{ticket}");
+}
+
+#[test]
+fn the_html_report_has_findings_chronology_and_plots_and_no_script() {
+    let page = export(&investigate(&logs_in("samples/showcase")), Format::Html, true);
+    for part in
+        ["A bad network link to <code>member-", "<h2>Chronology</h2>", "election timeout 1 s", "Size against latency"]
+    {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(page.matches("<svg").count() >= 5);
+    for part in ["<script", " href=", " src=", "127.0.0.1:5", "m1", "m2.log"] {
+        assert!(!page.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn two_hundred_runs_give_a_short_report_that_leads_with_the_one_that_stands_out() {
+    let run = |index: i64| {
+        let (begin, took) = (index * 600_000, if index == 117 { 5000 } else { 1100 });
+        (format!("job-{index}.log"), start(begin, 1, 1) + &slow_sync(begin + 9000, took))
+    };
+    let investigation = investigate(&(0..200).map(run).collect::<Vec<_>>());
+    let text = export(&investigation, Format::Text, false);
+    assert!(
+        text.starts_with("All 200 runs point to a slow disk. job-117.log stands out") && text.lines().count() <= 80,
+        "{text}"
+    );
+    assert!(export(&investigation, Format::Markdown, true).len() <= 20_000);
+    assert_eq!(json(&investigation)["clusters"].as_array().unwrap().len(), 200);
 }

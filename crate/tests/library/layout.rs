@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Folders that share a place may not use each other.
-const ORDER: [&[&str]; 16] = [
+const ORDER: [&[&str]; 17] = [
     &["base"],
     &["syntax"],
     &["framing"],
@@ -18,6 +18,7 @@ const ORDER: [&[&str]; 16] = [
     &["select"],
     &["chart"],
     &["tables"],
+    &["plots"],
     &["views", "report"],
     &["session"],
     &["web"],
@@ -77,7 +78,7 @@ fn each_folder_uses_only_those_before_it() {
     };
     let imports = imports();
     assert!(
-        imports["session::explorer"].contains("views::incidents")
+        imports["session::explorer"].contains("views::findings")
             && imports["model::join"].contains("model::join_rounds")
     );
     for (module, used) in &imports {

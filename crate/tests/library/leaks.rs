@@ -49,6 +49,10 @@ fn a_marker_in_any_string_of_any_fixture_never_reaches_a_masked_ticket() {
             let investigation = investigate(&[("etcd.log", planted(&text, seed, round, ROUNDS))]);
             let masked = export(&investigation, Format::Markdown, true);
             assert!(!masked.contains(MARKER), "{path:?}, round {round}:\n{masked}");
+            assert!(
+                !export(&investigation, Format::Html, true).contains(MARKER),
+                "the HTML of {path:?}, round {round}"
+            );
             reached_unmasked += usize::from(export(&investigation, Format::Markdown, false).contains(MARKER));
         }
     }
@@ -94,7 +98,7 @@ fn marked_secrets_reach_no_export_and_marked_names_no_masked_ticket() {
         let log = std::fs::read_to_string(entry.unwrap().path()).unwrap();
         let investigation = investigate(&[("etcd.log", &log)]);
         assert!(json(&investigation)["clusters"][0]["requests"]["count"].as_u64().unwrap() > 0);
-        for format in [Format::Text, Format::Json, Format::Markdown, Format::Csv] {
+        for format in [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html] {
             assert!(!export(&investigation, format, false).contains("SECRET"), "{format:?} of {log}");
         }
         assert!(!ticket(&log).contains(MARKER) && !ticket(&log).contains("10.77."), "{}", ticket(&log));

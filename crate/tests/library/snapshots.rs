@@ -10,7 +10,8 @@ use etcdscope::select::records::LogFilter;
 use etcdscope::select::sorting::{Order, RequestField};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::store::text::NoDisk;
-use etcdscope::views::question::{Chart, Comparison, List, View, ViewOptions};
+use etcdscope::tables::sides::Comparison;
+use etcdscope::views::question::{Chart, List, View, ViewOptions};
 use serde_json::{Value, to_value};
 
 use crate::reading::*;
@@ -52,6 +53,11 @@ fn block(context: &Context, block: &Value) -> String {
     match block["block"].as_str().unwrap() {
         "table" => table(&block["table"]),
         "chart" => chart(context, serde_json::from_value(block["chart"].clone()).unwrap()),
+        "gallery" => list(&block["charts"])
+            .map(|it| chart(context, serde_json::from_value(it.clone()).unwrap()))
+            .collect::<Vec<_>>()
+            .join("\n  "),
+        "copy" => text(&block["label"]),
         "finding" => format!("{}: {}", text(&block["card"]["cause"]), table(&block["card"]["incidents"])),
         "facts" => {
             list(&block["facts"]).map(|fact| format!("{}={} ", text(&fact[0]), text(&fact[1]["text"]))).collect()
@@ -63,15 +69,17 @@ fn block(context: &Context, block: &Value) -> String {
 }
 
 fn chart(context: &Context, chart: Chart) -> String {
-    let figure = Explorer::default().figure(context, chart, &SURFACE).unwrap();
+    let figure = Explorer::default().plot(context, chart, &SURFACE).unwrap().figure;
     format!("[{}] {}", figure.title, figure.summary)
 }
 
 fn views(context: &Context) -> String {
     let log = LogFilter::default;
-    let mut lines = vec![chart(context, Chart::Timeline)];
+    let mut lines = vec![chart(context, Chart::Timeline { options: Default::default() })];
     for (name, view) in [
-        ("Incidents", View::Incidents),
+        ("Findings", View::Findings),
+        ("Chronology", View::Chronology),
+        ("Patterns", View::Patterns),
         ("Resources", View::Resources { group: Grouping::Resource, order: CULPRITS_FIRST }),
         ("Time spent", View::TimeSpent),
         ("Cluster", View::Cluster),

@@ -7,8 +7,9 @@ use etcdscope::select::records::LogFilter;
 use etcdscope::select::sorting::{Order, RequestField, SLOWEST_FIRST};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::store::text::NoDisk;
+use etcdscope::tables::sides::Comparison;
 use etcdscope::tables::table::Room;
-use etcdscope::views::question::{Chart, Comparison, List, View, ViewOptions};
+use etcdscope::views::question::{Chart, List, View, ViewOptions};
 
 use crate::lines::*;
 use crate::reading::*;
@@ -75,7 +76,10 @@ fn a_crowded_timeline_still_shows_its_slowest_request_and_escapes_names() {
         (0..4000).map(|index| read_apply(9000 + index * 1000, if index == 77 { 950 } else { 110 }, "/a")).collect();
     let investigation = investigate(&[("etcd.log", start(0, 1, 1).replace("\"m1\"", "\"<b>&\"") + &reads)]);
     let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
-    let svg = draw::svg(&Explorer::default().figure(&context, Chart::Timeline, &SURFACE).unwrap(), SURFACE);
+    let svg = draw::svg(
+        &Explorer::default().plot(&context, Chart::Timeline { options: Default::default() }, &SURFACE).unwrap().figure,
+        SURFACE,
+    );
     assert!(svg.contains("denser") && svg.contains("950 ms") && svg.contains("logged from 100 ms"));
     assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));
 }
@@ -120,10 +124,34 @@ fn the_time_spent_chart_and_table_sum_to_the_requests() {
         + &read(9000, 200, "/c", AGREEMENT);
     let investigation = investigate(&[("etcd.log", log)]);
     let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
-    let chart = Explorer::default().figure(&context, Chart::PhasesOverTime, &SURFACE).unwrap();
+    let chart = Explorer::default().plot(&context, Chart::PhasesOverTime, &SURFACE).unwrap().figure;
     assert_eq!(chart.summary, "In all: 900 ms waiting for raft, 200 ms waiting for the backend, 303 ms unaccounted.");
     let table = serde_json::to_value(Explorer::default().view(&context, &View::TimeSpent)).unwrap()[2]["table"].take();
     let times: Vec<_> = table["rows"].as_array().unwrap().iter().map(|row| &row["cells"][2]["text"]).collect();
     assert_eq!(times, ["700 ms", "300 ms", "200 ms", "200 ms", "3 ms"]);
     assert!(mentions(&table["note"], "1.4 s in all"));
+}
+
+fn blocks_of(files: &[(String, String)], view: &View) -> serde_json::Value {
+    let investigation = investigate(files);
+    let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
+    serde_json::to_value(Explorer::default().view(&context, view)).unwrap()
+}
+
+#[test]
+fn a_comparison_of_members_tells_the_one_at_fault_from_its_victims() {
+    let blocks = blocks_of(&logs_in("recordings/disk-long-stalls-3.4"), &View::Compare { sides: Comparison::Members });
+    assert_eq!(blocks[0]["text"], "At fault: `m3` (disk). Only suffered: `m1` and `m2`.");
+}
+
+#[test]
+fn a_setting_that_changed_at_a_restart_is_shown() {
+    let log = start(0, 1, 1) + &start(60_000, 1, 1).replace("\"1s\"", "\"5s\"");
+    let blocks = blocks_of(&[("etcd.log".into(), log)], &View::Cluster);
+    let changes = blocks.as_array().unwrap().iter().find(|it| it["table"]["title"] == "Changes between lives").unwrap();
+    let rows = changes["table"]["rows"].as_array().unwrap();
+    assert_eq!(
+        (rows.len(), [2, 3, 4].map(|cell| rows[0]["cells"][cell]["text"].as_str().unwrap())),
+        (1, ["election-timeout", "1s", "5s"])
+    );
 }

@@ -10,9 +10,12 @@ use std::process::ExitCode;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
+use etcdscope::base::ids::{ClusterId, EtcdId};
 use etcdscope::base::printable::printable;
 use etcdscope::base::time::Instant;
-use etcdscope::diagnosis::verdict::Verdict;
+use etcdscope::base::units::counted;
+use etcdscope::model::build::Model;
+use etcdscope::model::roster::sole_best;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
@@ -61,11 +64,28 @@ fn unknown_member(investigation: &Investigation, name: &str) -> Option<String> {
     Some(format!("no member is called '{}'. These logs have:{listed}", printable(name)))
 }
 
+/// Runs of one CI job can share an id, so that names a cluster only if no other has it.
+fn cluster_called(model: &Model, name: &str) -> Result<ClusterId, String> {
+    const LISTED: usize = 20;
+    let by_name =
+        model.cluster_names.entries().find(|(_, own)| *own == name || printable(own) == name).map(|(id, _)| id);
+    let with_id = model.clusters.entries().filter(|(_, it)| it.id.is_some() && it.id == EtcdId::parse(name));
+    by_name.or_else(|| sole_best(with_id.map(|(id, _)| (id, 0)))).ok_or_else(|| {
+        let names: String =
+            model.cluster_names.iter().take(LISTED).map(|own| format!("\n  {}", printable(own))).collect();
+        format!(
+            "no single cluster is called '{}'. These logs have {}:{names}",
+            printable(name),
+            counted(model.clusters.count(), "cluster")
+        )
+    })
+}
+
 fn main() -> ExitCode {
     ExitCode::from(run(Options::parse()) as u8)
 }
 
-fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit {
+fn run(Options { files, format, fail_on, cluster, no_mask, narrowing }: Options) -> Exit {
     let mut investigation = Investigation::default();
     investigation.keeps_text = format == Format::Markdown || narrowing.text.is_some();
     let mut reader = Reader { investigation: &mut investigation, bytes_read: 0, has_failed: false };
@@ -87,9 +107,21 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
         complain(&complaint);
         return Exit::Trouble;
     }
+    let cluster = match cluster
+        .filter(|_| analysed.is_ok())
+        .map(|name| cluster_called(&investigation.model, &name))
+        .transpose()
+    {
+        Ok(cluster) => cluster,
+        Err(complaint) => {
+            complain(&complaint);
+            return Exit::Trouble;
+        }
+    };
     if analysed.is_ok() || format == Format::Json {
-        let options = &ViewOptions { filter: narrowing.into_filter(), ..ViewOptions::default() };
-        let export = Export { format, is_filtered: true, is_one_cluster: false, masks_names: !no_mask };
+        let options =
+            &ViewOptions { filter: narrowing.into_filter(cluster.unwrap_or_default()), ..ViewOptions::default() };
+        let export = Export { format, is_filtered: true, is_one_cluster: cluster.is_some(), masks_names: !no_mask };
         let report =
             Explorer::default().export(&Context { investigation: &investigation, disk: &NoDisk, options }, &export);
         let written = io::stdout().write_all(report.text.as_bytes()).and_then(|()| io::stdout().flush());
@@ -99,7 +131,14 @@ fn run(Options { files, format, fail_on, no_mask, narrowing }: Options) -> Exit 
         }
         show_key(&report.key);
     }
-    let worst = investigation.diagnosis.verdicts.iter().map(Verdict::severity).max().unwrap_or_default();
+    let worst = investigation
+        .diagnosis
+        .verdicts
+        .entries()
+        .filter(|(id, _)| cluster.is_none_or(|it| it == *id))
+        .map(|(_, it)| it.severity())
+        .max()
+        .unwrap_or_default();
     // API requests, or a table of sizes, cannot show that etcd was well.
     let verdicts = &investigation.diagnosis.verdicts;
     let is_incomplete = investigation.model.unread.is_any()

@@ -45,7 +45,10 @@ pub struct Options {
     #[arg(long, value_enum, value_name = "SEVERITY")]
     pub fail_on: Option<Threshold>,
 
-    /// Keep real names and addresses in Markdown. Secrets are left out either way
+    /// Report this one cluster in full, by its name in the overview or its id
+    #[arg(long, value_name = "NAME")]
+    pub cluster: Option<String>,
+    /// Keep real names and addresses in Markdown and HTML. Secrets are left out either way
     #[arg(long)]
     pub no_mask: bool,
 
@@ -109,21 +112,10 @@ fn instant(text: &str) -> Result<Instant, &'static str> {
 }
 
 impl Narrowing {
-    pub fn into_filter(self) -> Filter {
+    pub fn into_filter(self, cluster: ClusterId) -> Filter {
         let Self { from, to, member, operation, resource, namespace, key, client, min_ms, text } = self;
         let time =
             from.or(to).map(|_| Span::new(from.unwrap_or(Instant::EPOCH), to.unwrap_or(Instant::EPOCH + 250 * YEAR)));
-        Filter {
-            cluster: ClusterId::default(),
-            time,
-            member,
-            operation,
-            resource,
-            namespace,
-            key,
-            client,
-            min_ms,
-            text,
-        }
+        Filter { cluster, time, member, operation, resource, namespace, key, client, min_ms, text }
     }
 }

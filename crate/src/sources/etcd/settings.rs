@@ -24,33 +24,26 @@ pub const WITHHELD: &str = "(withheld)";
 type Setting = (String, String);
 
 pub(super) fn in_message(values: &Values) -> Box<[Setting]> {
-    const NOT_SETTINGS: [&str; 10] = [
-        "level",
-        "ts",
-        "caller",
-        "msg",
-        "local-member-id",
-        "cluster-id",
-        "cluster-version",
-        "quota-name",
-        "quota-size",
-        "git-sha",
-    ];
+    const NOT_SETTINGS: [&str; 8] =
+        ["level", "ts", "caller", "msg", "local-member-id", "cluster-id", "quota-name", "quota-size"];
     let tls = if values.message.contains("peer") { "peer-tls" } else { "client-tls" };
     let captured = values.captured.iter().map(|(name, value)| (*name, value.to_string()));
     let fields = values.fields.0.iter().filter(|(name, _)| !NOT_SETTINGS.contains(name)).map(|(name, value)| {
         let list: Vec<_> = value.elements().into_iter().map(Value::text).collect();
         (*name, if value.raw.starts_with('[') { list.join(",") } else { value.text().into_owned() })
     });
-    let settings = captured.chain(fields).filter(|(_, value)| !value.is_empty()).map(|(name, value)| match name {
-        "tls-info" | "peer-tls" | "client-tls" => {
-            let verifies = value.contains("client-cert-auth = true");
-            (tls.into(), if verifies { "on, with client certificates" } else { "on" }.into())
-        }
-        "local-server-version" => setting(VERSION, &value),
-        "quota-size-bytes" => setting(QUOTA, &value),
-        _ => setting(name, &value),
-    });
+    let settings =
+        captured.chain(fields).filter(|(_, value)| !matches!(&**value, "" | "to_be_decided")).map(|(name, value)| {
+            match name {
+                "tls-info" | "peer-tls" | "client-tls" => {
+                    let verifies = value.contains("client-cert-auth = true");
+                    (tls.into(), if verifies { "on, with client certificates" } else { "on" }.into())
+                }
+                "local-server-version" => setting(VERSION, &value),
+                "quota-size-bytes" => setting(QUOTA, &value),
+                _ => setting(name, &value),
+            }
+        });
     settings.collect()
 }
 
@@ -98,7 +91,9 @@ fn setting(name: &str, value: &str) -> Setting {
         "metrics",
     ];
     let bare = name.trim_start_matches('-');
-    let is_harmless = is_quantity(value) || HARMLESS_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let is_commit = name == "git-sha" && value.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_harmless =
+        is_commit || value == "*" || is_quantity(value) || HARMLESS_ENDINGS.iter().any(|ending| name.ends_with(ending));
     let value = if is_secret(name) {
         WITHHELD.into()
     } else if name.ends_with("-urls") || bare == "initial-cluster" || (is_harmless && urls::may_hold_one(value)) {

@@ -1,6 +1,7 @@
 //! The distribution of durations. The log holds only the tail, so it is of the requests logged as slow.
 
-use super::plotting::latency_scale;
+use super::axes::latency_scale;
+use super::spot::{Plot, Spot};
 use crate::base::time::Duration;
 use crate::base::turns::InTurns;
 use crate::base::units::{counted, duration};
@@ -11,6 +12,7 @@ use crate::chart::scale::{Scale, Unit};
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::tables::requests::NO_REQUEST;
+use crate::tables::table::Action;
 
 #[derive(Clone, Copy, Default)]
 struct Bar {
@@ -19,7 +21,7 @@ struct Bar {
 }
 
 /// Reads and writes, stacked.
-pub fn histogram(scope: &Scope, selection: &Selection) -> Figure {
+pub fn histogram(scope: &Scope, selection: &Selection) -> Plot {
     let bins = Bins::new(latency_scale(scope, selection), 28);
     let mut bars = vec![Bar::default(); bins.count];
     selection.iter(scope).for_each_in_turns(|request| {
@@ -27,10 +29,20 @@ pub fn histogram(scope: &Scope, selection: &Selection) -> Figure {
         bar.reads += usize::from(request.verb.is_read());
         bar.writes += usize::from(!request.verb.is_read());
     });
-    let mut marks = Vec::new();
+    let (mut marks, mut spots) = (Vec::new(), Vec::new());
     for (bin, &Bar { reads, writes }) in bars.iter().enumerate() {
         let (left, right) = bins.edges(bin);
         let x = (left, left * (right / left).powf(0.88));
+        let [least, most] = [left, right].map(Duration::from_axis);
+        let words = format!("{} of {} to {}", counted(reads + writes, "request"), duration(least), duration(most));
+        spots.extend((reads + writes > 0).then(|| {
+            Spot::area(
+                x,
+                (0.0, (reads + writes) as f64),
+                vec![words],
+                Some(Action::AtLeast { ms: least.as_millis().floor() }),
+            )
+        }));
         let stacked = [(0..reads, Ink::Read), (reads..reads + writes, Ink::Write)]
             .into_iter()
             .filter(|(part, _)| !part.is_empty());
@@ -53,12 +65,13 @@ pub fn histogram(scope: &Scope, selection: &Selection) -> Figure {
             duration(slowest.duration)
         ),
     };
-    Figure::single(
+    let figure = Figure::single(
         "Logged slow requests by duration",
         summary,
         bins.scale,
         Scale::from_zero(Unit::Count, tallest as f64),
         marks,
     )
-    .with_legend(vec![("read".into(), Ink::Read), ("write".into(), Ink::Write)])
+    .with_legend(vec![("read".into(), Ink::Read), ("write".into(), Ink::Write)]);
+    Plot { figure, spots }
 }

@@ -1,33 +1,29 @@
-//! The Incidents view: findings, each with its incidents, then advice and the chronology.
+//! The Findings view: each finding with its incidents, then advice.
 
 use std::cmp::Reverse;
 
 use super::block::{Block, FindingCard, RawLine};
-use super::plotting::{cause_ink, zoom_to};
 use super::raw_lines;
 use crate::base::units::{count, counted, duration};
-use crate::chart::ink::Theme;
 use crate::diagnosis::fact::{Fact, Observation, Stated};
 use crate::diagnosis::finding::{Finding, Incident};
-use crate::select::moments::{Chronology, Told, chronology};
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::store::text::TextReader;
-use crate::tables::table::{Action, Cell, Content, Room, Table, Tone};
+use crate::tables::table::{Cell, Content, Room, Table, Tone, zoom_to};
 use crate::wording::explanation::explain;
 
 const INCIDENTS_SHOWN: usize = 20;
 const FINDINGS_SHOWN: usize = 40;
-const MOMENTS_SHOWN: usize = 50;
 
 /// The view's blocks.
-pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room, reader: &mut TextReader) -> Vec<Block> {
+pub fn view(scope: &Scope, selection: &Selection, room: Room, reader: &mut TextReader) -> Vec<Block> {
     let (verdict, findings, is_selected) = (scope.verdict(), selection.findings(scope), selection.incident_test(scope));
     let card = |finding: &&Finding| {
         let selected = finding.incidents.iter().filter(|incident| is_selected(finding, incident)).collect();
         let card = FindingCard {
             cause: finding.weighing.cause.definition().label.into(),
-            colour: cause_ink(finding.weighing.cause).css(theme),
+
             severity: finding.harm.severity(),
             confidence: finding.weighing.confidence,
             line: stating_line(scope, finding, reader),
@@ -46,7 +42,6 @@ pub fn view(scope: &Scope, selection: &Selection, theme: Theme, room: Room, read
     if !verdict.advice.is_empty() {
         blocks.push(Block::Advice { items: scope.advice() });
     }
-    blocks.push(chronology_table(scope, selection, room.for_list(MOMENTS_SHOWN)).into());
     blocks
 }
 
@@ -62,20 +57,6 @@ fn stating_line(scope: &Scope, finding: &Finding, reader: &mut TextReader) -> Op
         text: raw_lines::shown(&text[..text.len().min(SHOWN_BYTES)]),
         is_subject: true,
     })
-}
-
-fn chronology_table(scope: &Scope, selection: &Selection, most: usize) -> Table {
-    let Chronology { entries, earlier } = chronology(scope, selection, most);
-    let mut table = Table::new("Chronology", &[("Time", Content::Time), ("What happened", Content::Prose)]);
-    for Told { moment, text } in entries {
-        table.push(
-            [scope.clock.millis(moment.span.start), text].map(Cell::from),
-            Some(Action::OpenRecord { id: moment.record }),
-        );
-    }
-    table
-        .leaving_out(earlier, "earlier event")
-        .noting("Choose a row to see its line.", "No start, stop, election or maintenance was logged here.")
 }
 
 fn incident_table(scope: &Scope, mut incidents: Vec<&Incident>, of_all: usize, most: usize) -> Table {

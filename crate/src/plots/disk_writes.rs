@@ -1,7 +1,6 @@
 //! Each member's two disk histograms. Counts are on a log axis, since the few slow writes are what matters.
 
-use super::block::Block;
-use super::question::Chart;
+use super::spot::{Plot, Spot};
 use crate::base::span::Span;
 use crate::base::time::Duration;
 use crate::base::units::{count, duration};
@@ -13,6 +12,7 @@ use crate::model::member_metrics::MemberMetrics;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
 use crate::sources::metrics::sample::{BOUNDS, DiskWrite, bound};
+use crate::tables::table::Action;
 
 /// Members whose histograms are shown.
 const MEMBERS_SHOWN: usize = 7;
@@ -30,8 +30,8 @@ fn histogram_of(metrics: &MemberMetrics, write: DiskWrite) -> Option<Histogram> 
     if write == DiskWrite::Sync { window.syncs } else { window.commits }
 }
 
-/// A pair of charts for each selected member that has them.
-pub fn gallery(scope: &Scope, selection: &Selection) -> Option<Block> {
+/// The selected members' histograms, each with its position among the cluster's metrics.
+pub fn given(scope: &Scope, selection: &Selection) -> Vec<(usize, DiskWrite)> {
     let is_selected = |metrics: &MemberMetrics| {
         metrics.party.member().map_or(selection.filter.member.is_none(), |it| selection.members.contains(&it))
     };
@@ -46,13 +46,13 @@ pub fn gallery(scope: &Scope, selection: &Selection) -> Option<Block> {
     let charts = selected.flat_map(|(position, metrics)| {
         let given =
             [DiskWrite::Sync, DiskWrite::Commit].into_iter().filter(|&write| histogram_of(metrics, write).is_some());
-        given.map(move |write| Chart::DiskWrites { position, write })
+        given.map(move |write| (position, write))
     });
-    Some(charts.collect::<Vec<_>>()).filter(|charts| !charts.is_empty()).map(|charts| Block::Gallery { charts })
+    charts.collect()
 }
 
 /// `position` is among the cluster's metrics.
-pub fn disk_writes(scope: &Scope, position: usize, write: DiskWrite) -> Option<Figure> {
+pub fn disk_writes(scope: &Scope, position: usize, write: DiskWrite) -> Option<Plot> {
     let metrics = scope.cluster().beside.metrics.get(position)?;
     let (writes, (name, limit)) = (histogram_of(metrics, write)?, name_and_limit(write));
     let x = Scale { unit: Unit::LogDuration, from: bound(0).on_axis() / 2.0, to: bound(BOUNDS).on_axis() };
@@ -72,5 +72,24 @@ pub fn disk_writes(scope: &Scope, position: usize, write: DiskWrite) -> Option<F
     });
     let slow = format!("{} of {} over 128 ms", count(writes.slow()), count(writes.count));
     let title = format!("{name} on {}", scope.speaker().name(metrics.party));
-    Some(Figure::single(&title, slow.clone(), x, y, marks).with_legend(vec![(slow, Ink::Failed)]))
+    let record = metrics.window_around(Span::ALWAYS)?.record;
+    let spot = |bucket: usize| {
+        let words = format!(
+            "{} took {} {}",
+            count(writes.within(bucket)),
+            if bucket < BOUNDS { "up to" } else { "over" },
+            duration(bound(bucket.min(BOUNDS - 1)))
+        );
+        Spot::area(
+            (bound(bucket).on_axis() / 2.0, bound(bucket).on_axis()),
+            y.ends(),
+            vec![words],
+            Some(Action::OpenRecord { id: record }),
+        )
+    };
+    let spots = (0..=BOUNDS).map(spot).collect();
+    Some(Plot {
+        figure: Figure::single(&title, slow.clone(), x, y, marks).with_legend(vec![(slow, Ink::Failed)]),
+        spots,
+    })
 }

@@ -1,11 +1,12 @@
 //! How long syncs, heartbeats and maintenance took.
 
-use super::plotting::{cause_ink, time_scale};
+use super::axes::time_scale;
+use super::spot::{Plot, Spot};
 use crate::base::time::Duration;
 use crate::base::units::{count, counted, duration};
 use crate::chart::figure::{Figure, Mark};
+use crate::chart::ink::Ink;
 use crate::chart::scale::Scale;
-use crate::diagnosis::causes::Cause;
 use crate::model::member_log::LoggedEvent;
 use crate::select::groups::quantile;
 use crate::select::scope::Scope;
@@ -18,28 +19,15 @@ const MOST_DOTS: usize = 2000;
 
 struct TimedKind {
     name: &'static str,
-    /// The cause whose colour it has.
-    cause: Cause,
+
     matches: fn(&Event) -> bool,
 }
 
 const KINDS: [TimedKind; 4] = [
-    TimedKind { name: "WAL sync over 1 s", cause: Cause::Disk, matches: |it| matches!(it, Event::SlowSync { .. }) },
-    TimedKind {
-        name: "gap between heartbeats",
-        cause: Cause::Cpu,
-        matches: |it| matches!(it, Event::LateHeartbeat { .. }),
-    },
-    TimedKind {
-        name: "compaction",
-        cause: Cause::Compaction,
-        matches: |it| matches!(it, Event::CompactionFinished { .. }),
-    },
-    TimedKind {
-        name: "defragmentation",
-        cause: Cause::Defrag,
-        matches: |it| matches!(it, Event::DefragFinished { .. }),
-    },
+    TimedKind { name: "WAL sync over 1 s", matches: |it| matches!(it, Event::SlowSync { .. }) },
+    TimedKind { name: "gap between heartbeats", matches: |it| matches!(it, Event::LateHeartbeat { .. }) },
+    TimedKind { name: "compaction", matches: |it| matches!(it, Event::CompactionFinished { .. }) },
+    TimedKind { name: "defragmentation", matches: |it| matches!(it, Event::DefragFinished { .. }) },
 ];
 
 fn timed<'a>(scope: &Scope<'a>, selection: &'a Selection, kind: &TimedKind) -> Vec<(Duration, &'a LoggedEvent)> {
@@ -72,15 +60,22 @@ pub fn event_table(scope: &Scope, selection: &Selection) -> Table {
 }
 
 /// A dot for each.
-pub fn event_times(scope: &Scope, selection: &Selection) -> Figure {
+pub fn event_times(scope: &Scope, selection: &Selection) -> Plot {
+    let mut spots = Vec::new();
     let (mut marks, mut legend, mut summary) = (Vec::new(), Vec::new(), Vec::new());
     let (mut shortest, mut longest) = (Duration::MAX, Duration::ZERO);
-    for kind in &KINDS {
-        let (found, ink) = (timed(scope, selection, kind), cause_ink(kind.cause));
+    for (hue, kind) in KINDS.iter().enumerate() {
+        let (found, ink) = (timed(scope, selection, kind), Ink::Series(hue));
         let neighbours = found.chunks(found.len().div_ceil(MOST_DOTS).max(1));
         for &(length, logged) in neighbours.filter_map(|near| near.iter().max_by_key(|(length, _)| *length)) {
             (shortest, longest) = (shortest.min(length), longest.max(length));
-            marks.push(Mark::Dot { at: (logged.time.on_axis(), length.on_axis()), radius: 3.0, ink });
+            let (x, y, lines) = (
+                logged.time.on_axis(),
+                length.on_axis(),
+                vec![format!("{}: {}", duration(length), kind.name), scope.clock.millis(logged.time)],
+            );
+            marks.push(Mark::Dot { at: (x, y), radius: 3.0, ink });
+            spots.push(Spot::area((x, x), (y, y), lines, Some(Action::OpenRecord { id: logged.record })));
         }
         if !found.is_empty() {
             legend.push((kind.name.into(), ink));
@@ -88,5 +83,9 @@ pub fn event_times(scope: &Scope, selection: &Selection) -> Figure {
         }
     }
     let (x, y) = (time_scale(scope, selection), Scale::durations(shortest.min(longest), longest));
-    Figure::single("Syncs, heartbeats and maintenance over time", summary.join("; "), x, y, marks).with_legend(legend)
+    Plot {
+        figure: Figure::single("Syncs, heartbeats and maintenance over time", summary.join("; "), x, y, marks)
+            .with_legend(legend),
+        spots,
+    }
 }

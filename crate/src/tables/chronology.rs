@@ -1,0 +1,37 @@
+//! The chronology, as a table and as Markdown.
+
+use super::table::{Action, Cell, Content, Table};
+use crate::base::time::Duration;
+use crate::select::moments::{Chronology, Told};
+use crate::select::scope::Scope;
+use crate::wording::prose::code;
+
+/// The time around an entry that choosing it zooms to.
+const AROUND: Duration = Duration::seconds(15);
+
+/// An entry's time leads to the plot, and the rest of its row to its line.
+pub fn chronology_table(scope: &Scope, Chronology { entries, earlier }: &Chronology) -> Table {
+    let mut table = Table::new(
+        "Chronology",
+        &[("Time", Content::Time), ("What happened", Content::Prose), ("Line", Content::Name)],
+    );
+    for Told { moment, text } in entries {
+        let (time, open) =
+            (Cell::from(scope.clock.millis(moment.span.start)), Action::OpenRecord { id: moment.record });
+        let cells = [
+            time.doing(Action::Zoom { span: moment.span.widened(AROUND) }),
+            text.into(),
+            Cell::from(scope.place(moment.record)).doing(open.clone()),
+        ];
+        table.push(cells, Some(open));
+    }
+    table.leaving_out(*earlier, "earlier event").noting("", "No start, stop, election or maintenance was logged here.")
+}
+
+/// One bullet for each entry.
+pub fn chronology_markdown(scope: &Scope, entries: &[Told]) -> String {
+    let bullet = |Told { moment, text }: &Told| {
+        format!("- {} {text} ({})", scope.clock.seconds(moment.span.start), code(&scope.place(moment.record)))
+    };
+    entries.iter().map(bullet).collect::<Vec<_>>().join("\n")
+}

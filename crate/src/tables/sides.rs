@@ -1,0 +1,88 @@
+//! The sides of a comparison: clusters, members or two ranges of time.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::requests::member_cell;
+use super::table::{Action, Cell};
+use crate::base::span::Span;
+use crate::base::time::Duration;
+use crate::select::filter::Filter;
+use crate::select::scope::Scope;
+use crate::select::selection::Selection;
+
+/// Sides that are shown at first.
+pub const MOST_SIDES: usize = 24;
+
+/// What the Compare view sets side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(tag = "between", rename_all = "snake_case")]
+pub enum Comparison {
+    /// All clusters or runs.
+    Clusters,
+    /// The members of one cluster.
+    Members,
+    /// Two spans of time.
+    Ranges {
+        /// Side A.
+        before: Span,
+        /// Side B.
+        after: Span,
+    },
+}
+
+/// One of them, under the filter.
+pub struct Side<'a> {
+    /// What it is called, which leads to it.
+    pub name: Cell,
+    /// Its cluster.
+    pub scope: Scope<'a>,
+    /// What the filter lets through of it.
+    pub selection: Selection,
+    /// How much of the selected time the logs cover.
+    pub observed: Duration,
+}
+
+impl Side<'_> {
+    /// The share of the observed time that was stalled.
+    pub fn stalled_share(&self) -> f64 {
+        self.selection.figures.stalled.share_of(self.observed).min(1.0)
+    }
+
+    /// Its longest request.
+    pub fn slowest(&self) -> Duration {
+        self.selection.slowest(&self.scope).map_or(Duration::ZERO, |request| request.duration)
+    }
+}
+
+/// The gravest `most` of the clusters or members, or the two ranges.
+pub fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison, most: usize) -> Vec<Side<'a>> {
+    let side = |name: Cell, scope: Scope<'a>, filter: Filter| {
+        let selection = Selection::new(&scope, &filter, base.hits.clone());
+        let logged = selection.members(&scope).map(|(_, member)| member.span).reduce(Span::hull).unwrap_or_default();
+        Side { name, scope, observed: logged.overlap(selection.span), selection }
+    };
+    let filter = || base.filter.clone();
+    match comparison {
+        Comparison::Clusters => {
+            let gravest = scope.diagnosis.gravest_first.iter().take(most).map(|&id| scope.moved_to(id));
+            let name = |scope: &Scope| Cell::from(scope.cluster_name()).doing(Action::OpenCluster { id: scope.id });
+            gravest.map(|scope| side(name(&scope), scope, Filter { time: None, member: None, ..filter() })).collect()
+        }
+        Comparison::Members => {
+            let members = scope.most_troubled(scope.cluster().members.ids().collect(), most).into_iter();
+            members
+                .map(|id| {
+                    side(member_cell(scope, id), *scope, Filter { member: Some(scope.member_name(id)), ..filter() })
+                })
+                .collect()
+        }
+        Comparison::Ranges { before, after } => [("A", before), ("B", after)]
+            .into_iter()
+            .map(|(name, span)| {
+                let name = Cell::from(format!("{name}: {}", scope.clock.span(span))).doing(Action::Zoom { span });
+                side(name, *scope, Filter { time: Some(span), ..filter() })
+            })
+            .collect(),
+    }
+}
