@@ -2,7 +2,8 @@ import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { unanswered, useAnswer } from "../state/answer.ts";
 import { cancel, clusterCount, dismissNotice, engine, type LoadState, loadState } from "../state/load.ts";
-import { dialog, isPlotted } from "../state/view.ts";
+import { dialog, isFleet, isPlotted } from "../state/view.ts";
+import { Fleet } from "../views/Fleet.tsx";
 import { Failure } from "../widgets/Failure.tsx";
 import { Prose } from "../widgets/Prose.tsx";
 import { isDragging } from "./drops.ts";
@@ -58,11 +59,11 @@ export function App(): JSX.Element {
         {(load.phase === "reading" || load.phase === "analysing") && <Progress load={load} />}
         {(load.phase === "empty" || load.phase === "failed") && <Welcome />}
         <Failure what="The verdict" reason={failure} />
-        {overview && <Investigation overview={overview} />}
+        {overview && (isFleet.value ? <Fleet /> : <Investigation overview={overview} />)}
         {load.phase === "ready" && clusterCount.value === 0 && <WithoutCluster />}
       </main>
       {dialog.value === "keys" && <KeysDialog />}
-      {dialog.value === "export" && engine.value && <ExportDialog overview={overview} />}
+      {dialog.value === "export" && engine.value && <ExportDialog overview={isFleet.value ? undefined : overview} />}
       {isDragging.value && <div class="drop-hint">Drop logs, folders or archives</div>}
     </>
   );

@@ -80,7 +80,7 @@ export function ExportDialog({ overview }: { overview: Overview | undefined }): 
     }
   };
   const narrowing = [
-    ...(clusterCount.value > 1 ? ["this cluster"] : []),
+    ...(overview && clusterCount.value > 1 ? ["this cluster"] : []),
     ...(overview?.chips ?? []).map(({ label }) => label),
   ];
 
@@ -95,11 +95,18 @@ export function ExportDialog({ overview }: { overview: Overview | undefined }): 
           />
         </p>
       )}
-      <h3>Ticket</h3>
+      <h3>To share</h3>
       <div class="controls">
         <CopyButton text={ticket?.text} label="Copy ticket" isPrimary />
         <button type="button" onClick={() => download("markdown", "etcdscope-ticket.md")}>
           Download Markdown
+        </button>
+        <button
+          type="button"
+          title="One file with the findings and the plots"
+          onClick={() => download("html", "etcdscope-report.html")}
+        >
+          Download HTML
         </button>
         <Check label="Mask addresses and names" checked={masksNames} onChange={setMasksNames} />
       </div>

@@ -1,8 +1,8 @@
 import type { JSX, TargetedEvent } from "preact";
 import type { Overview } from "../../wasm/etcdscope.js";
-import { setFilter } from "../state/filter.ts";
+import { setFilter, showFleet } from "../state/filter.ts";
 import { engine, startAgain } from "../state/load.ts";
-import { changeView, dialog, filter, offsetMinutes } from "../state/view.ts";
+import { changeView, dialog, filter, isFleet, offsetMinutes } from "../state/view.ts";
 import { loadFiles } from "./drops.ts";
 
 export function pick(what: "file" | "folder"): void {
@@ -59,23 +59,38 @@ function Tools({ overview }: { overview: Overview | undefined }): JSX.Element {
   );
 }
 
+function Breadcrumb({ clusters }: Pick<Overview, "clusters">): JSX.Element {
+  return (
+    <nav class="breadcrumb" aria-label="Runs">
+      <button type="button" class="link" aria-current={isFleet.value ? "page" : undefined} onClick={showFleet}>
+        All runs
+      </button>
+      ›
+      <select
+        aria-label="Cluster"
+        value={isFleet.value ? "" : filter.value.cluster}
+        onChange={({ currentTarget }) => setFilter({ cluster: Number(currentTarget.value) })}
+      >
+        {isFleet.value && (
+          <option value="" disabled>
+            Open one
+          </option>
+        )}
+        {clusters.map(([index, name]) => (
+          <option key={index} value={index}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </nav>
+  );
+}
+
 export function Header({ overview }: { overview: Overview | undefined }): JSX.Element {
   return (
     <header class="bar">
       <h1>etcdscope</h1>
-      {overview && overview.clusters.length > 1 && (
-        <select
-          aria-label="Cluster"
-          value={filter.value.cluster}
-          onChange={({ currentTarget }) => setFilter({ cluster: Number(currentTarget.value) })}
-        >
-          {overview.clusters.map(([index, name]) => (
-            <option key={name} value={index}>
-              {name}
-            </option>
-          ))}
-        </select>
-      )}
+      {overview && overview.clusters.length > 1 && <Breadcrumb clusters={overview.clusters} />}
       <span class="muted privacy">Files stay on this device</span>
       {engine.value && <Tools overview={overview} />}
       <input id="file-input" data-testid="file-input" type="file" multiple hidden onChange={onPicked} />

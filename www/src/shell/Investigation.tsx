@@ -6,7 +6,7 @@ import { extent } from "../state/zoom.ts";
 import { Blocks } from "../views/Blocks.tsx";
 import { Details } from "../views/Details.tsx";
 import { OpenView } from "../views/OpenView.tsx";
-import { Timeline } from "../views/Timeline.tsx";
+import { Minimap, Timeline } from "../views/Timeline.tsx";
 import { Verdict } from "../views/Verdict.tsx";
 import { Contained } from "../widgets/Failure.tsx";
 import { useSize } from "../widgets/size.ts";
@@ -14,24 +14,32 @@ import { FilterBar } from "./FilterBar.tsx";
 import { PANEL_ID, Tabs, tabId } from "./Tabs.tsx";
 
 export function Investigation({ overview }: { overview: Overview }): JSX.Element {
-  const dock = useRef<HTMLDivElement>(null);
-  const dockHeight = useSize(dock)?.height ?? 0;
+  const [filters, dock] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const [filtersHeight, dockHeight] = [useSize(filters)?.height ?? 0, useSize(dock)?.height ?? 0];
   useEffect(() => {
     extent.value = overview;
   }, [overview]);
   return (
-    <div style={{ "--dock-height": `${dockHeight}px` }}>
-      <Verdict overview={overview} />
-      <FilterBar overview={overview} />
-      <div class="dock" ref={dock}>
+    <div class="panes">
+      <div
+        class="investigation"
+        style={{ "--filters-height": `${filtersHeight}px`, "--dock-height": `${dockHeight}px` }}
+      >
+        <Verdict overview={overview} />
+        <div class="pinned" ref={filters}>
+          <FilterBar overview={overview} />
+        </div>
         {overview.has_logs ? (
-          <Timeline members={overview.members.length} />
+          <Timeline overview={overview} />
         ) : (
-          <Blocks view={{ view: "disk_writes" }} onSettled={markPlotted} />
+          <div class="timeline">
+            <Blocks view={{ view: "disk_writes" }} onSettled={markPlotted} />
+          </div>
         )}
-        <Tabs />
-      </div>
-      <div class="panes">
+        <div class="dock" ref={dock}>
+          {overview.has_logs && <Minimap />}
+          <Tabs />
+        </div>
         <section class="view" id={PANEL_ID} role="tabpanel" aria-labelledby={tabId(tab.value)}>
           {/* The engine answers in order, and the verdict and the plot must come first. */}
           {isPlotted.value && (
@@ -40,8 +48,8 @@ export function Investigation({ overview }: { overview: Overview }): JSX.Element
             </Contained>
           )}
         </section>
-        {details.value && <Details view={details.value} />}
       </div>
+      {details.value && <Details view={details.value} />}
     </div>
   );
 }
@@ -49,7 +57,7 @@ export function Investigation({ overview }: { overview: Overview }): JSX.Element
 export function WithoutCluster(): JSX.Element {
   return (
     <div class="panes">
-      <section class="view">
+      <section class="investigation view">
         <Blocks view={{ view: "without_cluster" }} onSettled={markPlotted} />
       </section>
       {details.value && <Details view={details.value} />}

@@ -4,6 +4,7 @@ import { Dialog } from "../widgets/Dialog.tsx";
 
 const BUILT_IN = [
   { label: "↑  ↓  Home  End", meaning: "Walk through Requests or Log, once the list has the focus" },
+  { label: "←  →  Enter", meaning: "Go from mark to mark on a plot that has the focus, and open one" },
   { label: "Alt+←", meaning: "Undo a step of the filter (the browser's Back)" },
   { label: "Ctrl+V", meaning: "Add pasted lines" },
 ];
@@ -21,9 +22,7 @@ export function KeysDialog(): JSX.Element {
           </div>
         ))}
       </dl>
-      <p class="muted">
-        On the plot: drag to select, scroll to zoom, Shift and scroll to pan, double-click to show all.
-      </p>
+      <p class="muted">On the timeline: drag to select, Ctrl and scroll or pinch to zoom, Shift and scroll to pan.</p>
     </Dialog>
   );
 }

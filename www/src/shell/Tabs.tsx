@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { changeView, TABS, type Tab, tab } from "../state/view.ts";
+import { openTab } from "../state/scrolling.ts";
+import { TABS, type Tab, tab } from "../state/view.ts";
 
 export const PANEL_ID = "view";
 
@@ -14,7 +15,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const next = index === undefined ? undefined : TABS.at(index);
   if (!next) return;
   event.preventDefault();
-  changeView({ tab: next });
+  openTab(next);
   document.getElementById(tabId(next))?.focus();
 }
 
@@ -30,7 +31,7 @@ export function Tabs(): JSX.Element {
           aria-selected={name === tab.value}
           aria-controls={PANEL_ID}
           tabIndex={name === tab.value ? 0 : -1}
-          onClick={() => changeView({ tab: name })}
+          onClick={() => openTab(name)}
         >
           {name}
         </button>

@@ -52,7 +52,7 @@ export function listenForFiles(): void {
     // In a field, one line is something to search for.
     if (
       event.target instanceof HTMLInputElement &&
-      event.target.matches("[type=search], [type=number]") &&
+      event.target.matches("[type=search], [type=text]") &&
       !text.trim().includes("\n")
     )
       return;

@@ -6,7 +6,7 @@ import { reasonOf } from "../engine/engine-client.ts";
 import { engine } from "./load.ts";
 import { viewOptions } from "./view.ts";
 
-type Question = "overview" | "view" | "window" | "hover" | "picture" | "export";
+type Question = "overview" | "view" | "window" | "tip" | "picture" | "export";
 type Rest<M extends Question> = Parameters<PageEngine[M]> extends [ViewOptions, ...infer Others] ? Others : never;
 
 /** How many parts of the page are waiting for the engine. */

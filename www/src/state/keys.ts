@@ -1,6 +1,7 @@
-import { changeFilter, setFilter } from "./filter.ts";
+import { changeFilter, clearFilter } from "./filter.ts";
 import { engine } from "./load.ts";
-import { changeView, dialog, filter, showDetails, TABS, tab } from "./view.ts";
+import { openTab } from "./scrolling.ts";
+import { dialog, isFleet, showDetails, TABS, tab } from "./view.ts";
 import { moveTime } from "./zoom.ts";
 
 export const SEARCH_FIELD_ID = "search";
@@ -22,12 +23,12 @@ export const SHORTCUTS: Shortcut[] = [
   shortcut(["a"], "Pan to earlier", () => moveTime({ shift: -0.25 })),
   shortcut(["d"], "Pan to later", () => moveTime({ shift: 0.25 })),
   shortcut(["0"], "Show all the time", () => changeFilter({ time: undefined })),
-  shortcut(["x"], "Clear the filter", () => setFilter({ cluster: filter.value.cluster })),
+  shortcut(["x"], "Clear the filter", clearFilter),
   shortcut(["/"], "Search the raw lines", () => document.getElementById(SEARCH_FIELD_ID)?.focus()),
   shortcut(
     TABS.map((_, index) => `${index + 1}`),
     "Open a view",
-    (key) => changeView({ tab: TABS[Number(key) - 1] ?? tab.value }),
+    (key) => openTab(TABS[Number(key) - 1] ?? tab.value),
     `1 to ${TABS.length}`,
   ),
   shortcut(["e"], "Export", () => {
@@ -49,7 +50,8 @@ export function listenForKeys(): void {
       event.metaKey ||
       event.altKey ||
       document.querySelector("dialog[open]") ||
-      (!engine.value && event.key !== "?")
+      (!engine.value && event.key !== "?") ||
+      (isFleet.value && !["?", "e"].includes(event.key))
     )
       return;
     const pressed = SHORTCUTS.find(({ keys }) => keys.includes(event.key));

@@ -156,7 +156,7 @@ async function show(target: EngineClient, notice?: string): Promise<void> {
   const { clusters = 0, gravest = 0, keeps_view = false } = (await target.call("outcome")) ?? {};
   batch(() => {
     if (keeps_view) showDetails(undefined);
-    else resetView(gravest);
+    else resetView(gravest, clusters);
     isPlotted.value = false;
     clusterCount.value = clusters;
     loadState.value = { phase: "ready", engine: target, notice };

@@ -1,8 +1,10 @@
 // What the user is looking at. It is one plain value, so it can be compared, stored and restored whole.
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type {
+  Colouring,
   Comparison,
   Filter,
+  FleetField,
   Grouping,
   GroupMeasure,
   LogFilter,
@@ -15,9 +17,11 @@ import type {
 } from "../../wasm/etcdscope.js";
 
 export const TABS = [
-  "Incidents",
+  "Findings",
+  "Chronology",
   "Requests",
   "Resources",
+  "Patterns",
   "Time spent",
   "Cluster",
   "Log",
@@ -26,9 +30,20 @@ export const TABS = [
 ] as const;
 export type Tab = (typeof TABS)[number];
 
-export interface ViewState {
+/** What Back returns to. */
+export interface Place {
   filter: Filter;
+  /** The overview of all clusters is shown, in place of the filter's. */
+  isFleet: boolean;
+}
+
+export interface ViewState extends Place {
   tab: Tab;
+  fleetOrder: Order<FleetField>;
+  /** Unset until the user chooses. */
+  colouring?: Colouring;
+  /** A row that the Log view is to scroll to, once it has it. */
+  wantedLogRow?: number;
   /** A request's number means nothing in another cluster. */
   opened?: { cluster: number; view: View };
   offsetMinutes: number;
@@ -41,13 +56,17 @@ export interface ViewState {
   comparison: { between?: Comparison["between"]; before?: Span; after?: Span };
 }
 
+export const WHOLE_LOG: LogFilter = { least_level: "debug" };
+
 /** The parts that refer to the logs, and so start afresh with new ones. */
-const FRESH = { opened: undefined, room: 0, logFilter: { least_level: "debug" }, comparison: {} } as const;
+const FRESH = { opened: undefined, room: 0, logFilter: WHOLE_LOG, comparison: {} } as const;
 
 const state = signal<ViewState>({
   ...FRESH,
   filter: { cluster: 0 },
-  tab: "Incidents",
+  isFleet: false,
+  tab: "Findings",
+  fleetOrder: { by: "severity", descending: true },
   offsetMinutes: 0,
   requestOrder: { by: "duration", descending: true },
   grouping: "resource",
@@ -65,7 +84,11 @@ function part<K extends keyof ViewState>(key: K): ReadonlySignal<ViewState[K]> {
 }
 
 export const filter = part("filter");
+export const isFleet = part("isFleet");
 export const tab = part("tab");
+export const fleetOrder = part("fleetOrder");
+export const colouring = part("colouring");
+export const wantedLogRow = part("wantedLogRow");
 export const offsetMinutes = part("offsetMinutes");
 export const room = part("room");
 export const requestOrder = part("requestOrder");
@@ -105,6 +128,6 @@ export function showDetails(view: View | undefined): void {
   changeView({ opened: view && { cluster: filter.value.cluster, view } });
 }
 
-export function startAfresh(home: Filter): void {
-  changeView({ ...FRESH, filter: home });
+export function startAfresh(home: Place): void {
+  changeView({ ...FRESH, ...home });
 }

@@ -3,6 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Block, View } from "../../wasm/etcdscope.js";
 import { useAnswer } from "../state/answer.ts";
 import { ChartFigure } from "../widgets/ChartFigure.tsx";
+import { CopyButton } from "../widgets/Command.tsx";
 import { CellContent, DataTable, Rest, type Sorting } from "../widgets/DataTable.tsx";
 import { Failure } from "../widgets/Failure.tsx";
 import { Prose } from "../widgets/Prose.tsx";
@@ -12,10 +13,12 @@ function BlockContent({
   block,
   isFirst,
   sorting,
+  onDrawn,
 }: {
   block: Block;
   isFirst: boolean;
   sorting: Sorting | undefined;
+  onDrawn: (() => void) | undefined;
 }): JSX.Element {
   switch (block.block) {
     case "heading":
@@ -48,12 +51,18 @@ function BlockContent({
     case "table":
       return <DataTable table={block.table} sorting={sorting} />;
     case "chart":
-      return <ChartFigure chart={block.chart} height={`${block.height}px`} />;
+      return <ChartFigure chart={block.chart} height={`${block.height}px`} onSettled={onDrawn} />;
+    case "copy":
+      return (
+        <p>
+          <CopyButton text={block.text} label={block.label} />
+        </p>
+      );
     case "gallery":
       return (
         <div class="gallery">
           {block.charts.map((chart) => (
-            <ChartFigure key={JSON.stringify(chart)} chart={chart} height="170px" />
+            <ChartFigure key={JSON.stringify(chart)} chart={chart} height="190px" onSettled={onDrawn} />
           ))}
         </div>
       );
@@ -81,7 +90,7 @@ function BlockContent({
   }
 }
 
-/** `onSettled` is called once they are on screen, or have failed. */
+/** `onSettled` is called once they are on screen with a plot, if they have any, or have failed. */
 export function Blocks({
   view,
   sorting,
@@ -92,14 +101,15 @@ export function Blocks({
   onSettled?: () => void;
 }): JSX.Element {
   const { value: blocks = [], failure, isCurrent } = useAnswer("view", [view]);
+  const isSettled = isCurrent && !blocks.some(({ block }) => block === "chart" || block === "gallery");
   useLayoutEffect(() => {
-    if (isCurrent) onSettled?.();
-  }, [isCurrent, onSettled]);
+    if (isSettled) onSettled?.();
+  }, [isSettled, onSettled]);
   return (
     <div class="blocks">
       <Failure what="This view" reason={failure} />
       {blocks.map((block, index) => (
-        <BlockContent key={index} block={block} isFirst={index === 0} sorting={sorting} />
+        <BlockContent key={index} block={block} isFirst={index === 0} sorting={sorting} onDrawn={onSettled} />
       ))}
     </div>
   );

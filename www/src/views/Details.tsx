@@ -10,10 +10,12 @@ export function Details({ view }: { view: View }): JSX.Element {
   useLayoutEffect(() => {
     const opener = document.activeElement;
     if (!opener?.matches(".scrolls")) pane.current?.focus({ preventScroll: true });
-    const { top = 0 } = pane.current?.getBoundingClientRect() ?? {};
-    if (top > innerHeight / 2) pane.current?.scrollIntoView({ block: "nearest" });
+
     return () => {
-      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+      // The opener may have gone with its view.
+      const next = opener?.isConnected ? opener : document.querySelector("[role=tab][aria-selected=true]");
+      const hasMovedOn = document.activeElement !== document.body && !pane.current?.contains(document.activeElement);
+      if (next instanceof HTMLElement && !hasMovedOn) next.focus({ preventScroll: true });
     };
   }, []);
   return (

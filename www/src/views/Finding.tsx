@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cited, FindingCard } from "../../wasm/etcdscope.js";
 import { act } from "../state/actions.ts";
 import { unanswered } from "../state/answer.ts";
+import { Badge } from "../widgets/Badge.tsx";
 import { Command } from "../widgets/Command.tsx";
 import { DataTable } from "../widgets/DataTable.tsx";
 import { Prose } from "../widgets/Prose.tsx";
@@ -28,85 +29,114 @@ export function EvidenceList({ items }: { items: Cited[] }): JSX.Element {
   );
 }
 
-function Points({ title, points }: { title: string; points: string[] }): JSX.Element | null {
-  if (points.length === 0) return null;
+function uncited(points: string[]): Cited[] {
+  return points.map((text) => ({ text, record: undefined }));
+}
+
+function Points({ title, items }: { title: string; items: Cited[] }): JSX.Element | null {
+  if (items.length === 0) return null;
   return (
     <>
       <h4>{title}</h4>
-      <EvidenceList items={points.map((text) => ({ text, record: undefined }))} />
+      <EvidenceList items={items} />
+    </>
+  );
+}
+
+/** All but the harm, the strongest facts and the next step. */
+function Rest({ card: { explanation, incidents } }: { card: FindingCard }): JSX.Element {
+  const { evidence, despite, next_step, next_source, checks, remedy } = explanation;
+
+  const commands = [...(next_source ? [next_source] : []), ...checks].filter(
+    ({ command }) => command !== next_step.command,
+  );
+  return (
+    <>
+      <div class="columns">
+        <div>
+          <Points title="All evidence" items={evidence} />
+          <Points title="Against it" items={despite} />
+          <Points title="Not settled" items={uncited(explanation.open_question ? [explanation.open_question] : [])} />
+          <Points title="Ruled out" items={uncited(explanation.ruled_out)} />
+          <Points title="Impact" items={uncited(explanation.impact)} />
+        </div>
+        <div>
+          <h4>What to do</h4>
+          <p>
+            <Prose text={remedy} />
+          </p>
+          {commands.length > 0 && <h4>Confirm</h4>}
+          {commands.map(({ command, limit }) => (
+            <Command key={command} label={limit} text={command} />
+          ))}
+        </div>
+      </div>
+      <DataTable table={incidents} />
     </>
   );
 }
 
 export function Finding({ card, isFirst }: { card: FindingCard; isFirst: boolean }): JSX.Element {
-  const { explanation } = card;
+  const { explanation, line } = card;
+  const { text: step, command } = explanation.next_step;
   const root = useRef<HTMLDetailsElement>(null);
+  const [showsRest, setShowsRest] = useState(false);
   const part = isFirst && revealFinding.value && unanswered.value === 0 ? revealFinding.value : undefined;
   useEffect(() => {
     if (!part || !root.current) return;
     root.current.open = true;
-    const heading = root.current.querySelector<HTMLElement>(`[data-part=${part}]`);
-    heading?.focus({ preventScroll: true });
-    heading?.scrollIntoView();
+    setShowsRest(part === "remedy");
+    root.current.querySelector<HTMLElement>(`[data-part=${part}]`)?.focus({ preventScroll: true });
+    root.current.scrollIntoView({ block: part === "why" ? "nearest" : "start" });
     revealFinding.value = undefined;
   }, [part]);
 
   return (
-    <details class="finding" ref={root} open={isFirst} style={{ "--cause": card.colour }}>
+    <details class={`finding ${card.severity}`} ref={root} open={isFirst}>
       <summary>
-        <span class={`badge ${card.severity}`}>{card.severity}</span>
+        <Badge label={card.severity} />
         <span class="sentence">
           <Prose text={explanation.title} /> <span class="muted">{explanation.when}</span>
         </span>
         <span class="muted">
-          <i class="swatch" style={{ background: card.colour }} />
           {card.cause}, {card.confidence}
         </span>
       </summary>
+      <p class="harm">
+        <Prose text={explanation.harm} />
+      </p>
       <div class="columns">
         <div>
-          <h4 data-part="why" tabIndex={-1}>
-            Evidence
-          </h4>
-          <EvidenceList items={explanation.evidence} />
-          {card.line && (
+          <h3 data-part="why" tabIndex={-1}>
+            Why
+          </h3>
+          <EvidenceList items={explanation.strongest} />
+          {line && (
             <div class="lines">
               <div class="line subject">
-                <span>{card.line.number}</span>
-                <code>{card.line.text}</code>
+                <span>{line.number}</span>
+                <code>{line.text}</code>
               </div>
             </div>
           )}
-          {explanation.despite.length > 0 && (
-            <>
-              <h4>Against it</h4>
-              <EvidenceList items={explanation.despite} />
-            </>
-          )}
-          <Points title="Not settled" points={explanation.open_question ? [explanation.open_question] : []} />
-          <Points title="Ruled out" points={explanation.ruled_out} />
-          <Points title="Impact" points={explanation.impact} />
         </div>
         <div>
-          <h4 data-part="remedy" tabIndex={-1}>
-            What to do
-          </h4>
-          <p>
-            <Prose text={explanation.remedy} />
-          </p>
-          {explanation.next_source && (
-            <>
-              <h4>Add next</h4>
-              <Command label={explanation.next_source.limit} text={explanation.next_source.command} />
-            </>
+          <h3 data-part="remedy" tabIndex={-1}>
+            Next step
+          </h3>
+          {command ? (
+            <Command label={step} text={command} />
+          ) : (
+            <p>
+              <Prose text={step} />
+            </p>
           )}
-          <h4>Confirm</h4>
-          {explanation.checks.map(({ command, limit }) => (
-            <Command key={command} label={limit} text={command} />
-          ))}
         </div>
       </div>
-      <DataTable table={card.incidents} />
+      <button type="button" class="link rest" aria-expanded={showsRest} onClick={() => setShowsRest(!showsRest)}>
+        {showsRest ? "Less ▴" : "More: all evidence, remedy and incidents ▾"}
+      </button>
+      {showsRest && <Rest card={card} />}
     </details>
   );
 }

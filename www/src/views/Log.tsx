@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import type { Level } from "../../wasm/etcdscope.js";
-import { changeView, logFilter } from "../state/view.ts";
+import { changeView, logFilter, wantedLogRow } from "../state/view.ts";
 import { LongTable } from "../widgets/LongTable.tsx";
 import { Switch } from "../widgets/Switch.tsx";
 import { Blocks } from "./Blocks.tsx";
 
 export function Log(): JSX.Element {
-  const log = logFilter.value;
+  const [log, row] = [logFilter.value, wantedLogRow.value];
   const levels: [Level, string][] = [
     ["debug", "All"],
     ["warn", "≥ Warning"],
@@ -21,19 +21,13 @@ export function Log(): JSX.Element {
           value={log.least_level}
           onChange={(level) => changeView({ logFilter: { ...log, least_level: level } })}
         />
-        {log.message && (
-          <button
-            type="button"
-            class="chip"
-            title="Show every message"
-            onClick={() => changeView({ logFilter: { ...log, message: undefined } })}
-          >
-            <span>{log.message}</span> ×
-          </button>
-        )}
         <Blocks view={{ view: "messages", log }} />
       </div>
-      <LongTable list={{ list: "log", log }} noun="records" />
+      <LongTable
+        list={{ list: "log", log }}
+        noun="records"
+        wanted={row === undefined ? undefined : { row, onReached: () => changeView({ wantedLogRow: undefined }) }}
+      />
     </div>
   );
 }

@@ -10,8 +10,10 @@ import { Resources } from "./Resources.tsx";
 
 export function OpenView({ overview }: { overview: Overview }): JSX.Element {
   switch (tab.value) {
-    case "Incidents":
-      return <Blocks view={{ view: "incidents" }} />;
+    case "Findings":
+      return <Blocks view={{ view: "findings" }} />;
+    case "Chronology":
+      return <Blocks view={{ view: "chronology" }} />;
     case "Requests":
       return (
         <LongTable
@@ -25,6 +27,8 @@ export function OpenView({ overview }: { overview: Overview }): JSX.Element {
       );
     case "Resources":
       return <Resources />;
+    case "Patterns":
+      return <Blocks view={{ view: "patterns" }} />;
     case "Time spent":
       return <Blocks view={{ view: "time_spent" }} />;
     case "Cluster":

@@ -1,109 +1,83 @@
-import type { JSX, TargetedPointerEvent, TargetedWheelEvent } from "preact";
-import { useState } from "preact/hooks";
-import type { Geometry } from "../../wasm/etcdscope.js";
-import { ignoreStop } from "../engine/engine-client.ts";
-import { act } from "../state/actions.ts";
-import { useAnswer } from "../state/answer.ts";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Colouring, Frame, Overview } from "../../wasm/etcdscope.js";
 import { changeFilter } from "../state/filter.ts";
-import { engine } from "../state/load.ts";
-import { markPlotted, viewOptions } from "../state/view.ts";
-import { moveTime, selectTime } from "../state/zoom.ts";
+import { TIMELINE_ID } from "../state/scrolling.ts";
+import { changeView, colouring, details, markPlotted } from "../state/view.ts";
+import { moveTime } from "../state/zoom.ts";
 import { ChartFigure } from "../widgets/ChartFigure.tsx";
-import { Prose } from "../widgets/Prose.tsx";
+import { shareAlong } from "../widgets/Gestures.tsx";
 
-/** In CSS pixels. A shorter drag is a click. */
-const LEAST_DRAG = 5;
-/** As in the engine's timeline. */
-const LANE_HEIGHT = 20;
-const MOST_LANES = 7;
+const COLOURINGS: Colouring[] = ["member", "operation", "resource", "phase", "client"];
+const HINT_MS = 1500;
+/** In CSS pixels: a line of a wheel that counts in lines, and the turn that halves the span. */
+const WHEEL_LINE = 30;
+const WHEEL_HALVING = 250;
 
-interface Point {
-  x: number;
-  y: number;
+/** Returns whether the turn was meant for the plot. If not, it scrolls the page. A trackpad's pinch comes with Ctrl. */
+function turn(event: WheelEvent, x: number, { time_axis: axis }: Frame): boolean {
+  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
+  const isSideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+  if (!axis || !(event.ctrlKey || event.metaKey || isSideways)) return false;
+  event.preventDefault();
+  if (isSideways) moveTime({ shift: ((event.deltaX || event.deltaY) * scale) / axis.width });
+  else moveTime({ factor: 2 ** ((event.deltaY * scale) / WHEEL_HALVING), pivot: shareAlong(axis, x) });
+  return true;
 }
 
-function pointOf(event: TargetedPointerEvent<HTMLElement> | TargetedWheelEvent<HTMLElement>): Point {
-  const { left, top } = event.currentTarget.getBoundingClientRect();
-  return { x: event.clientX - left, y: event.clientY - top };
+/** About half the window, and more for many lanes. Lanes alone take only as much as they can fill. */
+function heightFor({ lanes, has_requests }: Overview): string {
+  const usual = `clamp(300px, clamp(46vh, 34vh + ${lanes} * 22px, 56vh), 760px)`;
+  return has_requests ? usual : `min(${usual}, 60px + ${lanes} * 100px)`;
 }
 
-/** Takes the pointer's gestures. Keys do the same from anywhere: see state/keys.ts. */
-function Gestures({ geometry }: { geometry: Geometry }): JSX.Element {
-  const [pointer, setPointer] = useState<Point>();
-  const [dragStart, setDragStart] = useState<number>();
-  const { value: tip } = useAnswer(
-    "hover",
-    pointer && dragStart === undefined ? [{ ...pointer, geometry }] : undefined,
-  );
-
-  const fraction = (x: number): number => Math.min(Math.max((x - geometry.left) / geometry.width, 0), 1);
-  const timeAt = (x: number): number => geometry.x_from + fraction(x) * (geometry.x_to - geometry.x_from);
-
-  const release = async (point: Point): Promise<void> => {
-    setDragStart(undefined);
-    if (dragStart === undefined) return;
-    if (Math.abs(point.x - dragStart) >= LEAST_DRAG) {
-      selectTime(timeAt(Math.min(dragStart, point.x)), timeAt(Math.max(dragStart, point.x)));
-      return;
-    }
-    const clicked = await engine.value?.call("hover", viewOptions.value, { ...point, geometry }).catch(ignoreStop);
-    if (clicked?.action) act(clicked.action);
+export function Timeline({ overview }: { overview: Overview }): JSX.Element {
+  const [hintedAt, setHintedAt] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(() => setHintedAt(undefined), HINT_MS);
+    return () => clearTimeout(timer);
+  }, [hintedAt]);
+  const open = details.value;
+  const options = {
+    colouring: colouring.value,
+    request: open?.view === "request" ? open.id : undefined,
+    record: open?.view === "record" ? open.id : undefined,
   };
-
-  const wheel = (event: TargetedWheelEvent<HTMLElement>): void => {
-    event.preventDefault();
-    const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY))
-      moveTime({ shift: ((event.deltaX || event.deltaY) * scale) / geometry.width });
-    else moveTime({ factor: 2 ** ((event.deltaY * scale) / 250), pivot: fraction(pointOf(event).x) });
-  };
-
   return (
-    <div
-      class={tip?.action ? "gestures clickable" : "gestures"}
-      aria-hidden="true"
-      onPointerDown={(event) => {
-        if (event.button !== 0) return;
-        event.currentTarget.setPointerCapture(event.pointerId);
-        setDragStart(pointOf(event).x);
-      }}
-      onPointerMove={(event) => setPointer(pointOf(event))}
-      onPointerUp={(event) => release(pointOf(event))}
-      onPointerCancel={() => setDragStart(undefined)}
-      onPointerLeave={() => setPointer(undefined)}
-      onDblClick={() => changeFilter({ time: undefined })}
-      onWheel={wheel}
-    >
-      {pointer && dragStart !== undefined && (
-        <div
-          class="brush"
-          style={{ left: `${Math.min(dragStart, pointer.x)}px`, width: `${Math.abs(dragStart - pointer.x)}px` }}
-        />
-      )}
-      {pointer && tip && (
-        <div
-          class={fraction(pointer.x) > 0.5 ? "tip leftwards" : "tip"}
-          style={{ left: `${pointer.x}px`, top: `${pointer.y}px` }}
-        >
-          {tip.lines.map((line) => (
-            <div key={line}>
-              <Prose text={line} />
-            </div>
-          ))}
-        </div>
-      )}
+    <div id={TIMELINE_ID} class="timeline">
+      <ChartFigure
+        chart={{ chart: "timeline", options }}
+        height={heightFor(overview)}
+        onSettled={markPlotted}
+        onWheel={(event, x, frame) => setHintedAt(turn(event, x, frame) ? undefined : event.timeStamp)}
+      >
+        {overview.has_requests && (
+          <label>
+            Colour by{" "}
+            <select
+              value={colouring.value ?? overview.colouring}
+              onChange={({ currentTarget }) => changeView({ colouring: currentTarget.value as Colouring })}
+            >
+              {COLOURINGS.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </label>
+        )}
+      </ChartFigure>
+      {hintedAt !== undefined && <p class="wheel-hint">To zoom, hold Ctrl as you scroll, or pinch</p>}
     </div>
   );
 }
 
-export function Timeline({ members }: { members: number }): JSX.Element {
-  const height = `calc(var(--plot-height) + ${Math.min(members, MOST_LANES) * LANE_HEIGHT}px)`;
+/** It stays in sight, so choosing a place in it does not scroll the page. */
+export function Minimap(): JSX.Element {
   return (
     <ChartFigure
-      chart={{ chart: "timeline" }}
-      height={height}
-      onSettled={markPlotted}
-      overlay={({ geometry }) => <Gestures geometry={geometry} />}
+      chart={{ chart: "minimap" }}
+      height="26px"
+      hasCaption={false}
+      onAction={(action) => action.do === "zoom" && changeFilter({ time: action.span })}
     />
   );
 }

@@ -1,17 +1,18 @@
 import type { JSX } from "preact";
 import type { Overview } from "../../wasm/etcdscope.js";
-import { setFilter } from "../state/filter.ts";
-import { changeView, filter } from "../state/view.ts";
+import { clearFilter } from "../state/filter.ts";
+import { changeView } from "../state/view.ts";
+import { Badge } from "../widgets/Badge.tsx";
 import { CellContent } from "../widgets/DataTable.tsx";
 import { Prose } from "../widgets/Prose.tsx";
 import { revealFinding } from "./Finding.tsx";
 
 /** More caveats than this are folded away, but for the first ones. */
-const OPEN_CAVEATS = 2;
+const OPEN_CAVEATS = 1;
 
 function goTo(part: "why" | "remedy"): void {
-  setFilter({ cluster: filter.value.cluster });
-  changeView({ tab: "Incidents" });
+  clearFilter();
+  changeView({ tab: "Findings" });
   revealFinding.value = part;
 }
 
@@ -27,34 +28,13 @@ function Caveats({ caveats }: { caveats: string[] }): JSX.Element {
   );
 }
 
-function Others({ overview, summary }: { overview: Overview; summary: string }): JSX.Element {
-  const [gravest] = overview.clusters[0] ?? [0];
-  return (
-    <p class="others">
-      <Prose text={summary} />{" "}
-      {filter.value.cluster !== gravest && (
-        <>
-          <button type="button" class="link" onClick={() => setFilter({ cluster: gravest })}>
-            Open the gravest ▸
-          </button>{" "}
-        </>
-      )}
-      <button type="button" class="link" onClick={() => changeView({ tab: "Compare" })}>
-        Compare them ▸
-      </button>
-    </p>
-  );
-}
-
 export function Verdict({ overview }: { overview: Overview }): JSX.Element {
   const { severity, caveats } = overview;
-  const quietLabel = overview.is_complete ? "quiet" : "unclear";
+
   return (
     <section class={`verdict ${severity}`} aria-label="Verdict">
-      {overview.summary && <Others overview={overview} summary={overview.summary} />}
       <h2>
-        <span class={`badge ${severity}`}>{severity === "none" ? quietLabel : severity}</span>{" "}
-        <Prose text={overview.headline} />
+        <Badge label={overview.severity_label} /> <Prose text={overview.headline} />
       </h2>
       <p>
         <Prose text={overview.grounds} />{" "}

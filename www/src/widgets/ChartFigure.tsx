@@ -1,11 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Chart, Frame, Surface } from "../../wasm/etcdscope.js";
+import type { Action, Chart, Frame, Surface } from "../../wasm/etcdscope.js";
 import { reasonOf } from "../engine/engine-client.ts";
-import { useAnswer } from "../state/answer.ts";
+import { act } from "../state/actions.ts";
 import { engine } from "../state/load.ts";
 import { viewOptions } from "../state/view.ts";
 import { Failure } from "./Failure.tsx";
+import { Gestures } from "./Gestures.tsx";
+import { usePicture } from "./picture.ts";
 import { save } from "./save.ts";
 import { useSize } from "./size.ts";
 
@@ -34,7 +36,7 @@ async function pngOf(chart: Chart, surface: Surface): Promise<Blob | undefined> 
 
 /** A label that begins with its own symbol needs no swatch. */
 function LegendEntry({ label, colour }: { label: string; colour: string }): JSX.Element {
-  const symbol = /^[◆╌]/.exec(label)?.[0];
+  const symbol = /^[◆╌×▨]/.exec(label)?.[0];
   return (
     <span>
       {symbol ? (
@@ -49,76 +51,100 @@ function LegendEntry({ label, colour }: { label: string; colour: string }): JSX.
   );
 }
 
+function Caption({
+  chart,
+  frame,
+  children,
+}: {
+  chart: Chart;
+  frame: Frame | undefined;
+  children: ComponentChildren;
+}): JSX.Element {
+  const [failure, setFailure] = useState<string>();
+  return (
+    <figcaption>
+      <strong>{frame?.title}</strong>
+      <span class="legend">
+        {frame?.legend.map(({ label, colour }) => (
+          <LegendEntry key={label} label={label} colour={colour} />
+        ))}
+      </span>
+      <span class="save">
+        {children}
+        {(["png", "svg"] as const).map((format) => (
+          <button
+            type="button"
+            class="link"
+            key={format}
+            aria-label={`Save this chart as ${format.toUpperCase()}`}
+            onClick={() => savePicture(chart, format).catch((error) => setFailure(reasonOf(error)))}
+          >
+            {format.toUpperCase()}
+          </button>
+        ))}
+      </span>
+      <Failure what="Saving" reason={failure} />
+    </figcaption>
+  );
+}
+
 interface Props {
   chart: Chart;
   /** Any CSS length. */
   height: string;
-  /** What lies over the canvas, once it has been drawn. */
-  overlay?: (frame: Frame) => ComponentChildren;
+  /** Stands in the caption. */
+  children?: ComponentChildren;
+  hasCaption?: boolean;
+  /** What choosing a mark does, if not the usual. */
+  onAction?: (action: Action) => void;
+  /** `x` is from the plot's left. */
+  onWheel?: (event: WheelEvent, x: number, frame: Frame) => void;
   /** Called once it has been drawn, or has failed. */
   onSettled?: () => void;
 }
 
-export function ChartFigure({ chart, height, overlay, onSettled }: Props): JSX.Element {
+export function ChartFigure({
+  chart,
+  height,
+  children,
+  hasCaption = true,
+  onAction = act,
+  onWheel,
+  onSettled,
+}: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(box);
-  const surface = size && {
-    width: size.width,
-    height: size.height,
-    pixel_ratio: size.pixelRatio,
-    theme: viewOptions.value.theme,
-    stands_alone: false,
-  };
-  const { value: picture, failure } = useAnswer("picture", surface && [chart, surface]);
-  const frame = picture?.frame;
-  const [saveFailure, setSaveFailure] = useState<string>();
-  const isSettled = Boolean(picture ?? failure);
+  const { frame, failure, isSettled } = usePicture(canvas, chart, size);
   useLayoutEffect(() => {
     if (isSettled) onSettled?.();
   }, [isSettled, onSettled]);
 
-  useLayoutEffect(() => {
-    if (!picture || !canvas.current) return;
-    const { bitmap } = picture;
-    Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
-    canvas.current.getContext("2d")?.drawImage(bitmap, 0, 0);
-    bitmap.close();
-  }, [picture]);
-
   return (
     <figure class="chart" data-chart={chart.chart}>
-      <figcaption>
-        <strong>{frame?.title}</strong>
-        <span class="legend">
-          {frame?.legend.map(({ label, colour }) => (
-            <LegendEntry key={label} label={label} colour={colour} />
-          ))}
-        </span>
-        <span class="save">
-          {(["png", "svg"] as const).map((format) => (
-            <button
-              type="button"
-              class="link"
-              key={format}
-              aria-label={`Save this chart as ${format.toUpperCase()}`}
-              onClick={() => savePicture(chart, format).catch((error) => setSaveFailure(reasonOf(error)))}
-            >
-              {format.toUpperCase()}
-            </button>
-          ))}
-        </span>
-      </figcaption>
+      {hasCaption && (
+        <Caption chart={chart} frame={frame}>
+          {children}
+        </Caption>
+      )}
       <Failure what="This chart" reason={failure} />
-      <Failure what="Saving" reason={saveFailure} />
-      <div class="plot" ref={box} style={{ height }}>
+      <div
+        class="plot"
+        ref={box}
+        style={{ height }}
+        onWheel={
+          onWheel &&
+          frame &&
+          ((event) => onWheel(event, event.clientX - event.currentTarget.getBoundingClientRect().left, frame))
+        }
+      >
         <canvas
           ref={canvas}
           hidden={failure !== undefined}
           role="img"
           aria-label={frame ? `${frame.title}. ${frame.summary}` : "Drawing"}
         />
-        {frame && overlay?.(frame)}
+        {frame && size && <Gestures chart={chart} frame={frame} width={size.width} onAction={onAction} />}
       </div>
     </figure>
   );

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
+import { Prose } from "./Prose.tsx";
+
 const CONFIRMATION_MS = 2000;
 
 export function CopyButton({
@@ -39,7 +41,9 @@ export function CopyButton({
 export function Command({ label, text }: { label: string; text: string }): JSX.Element {
   return (
     <div class="command">
-      <span>{label}</span>
+      <span>
+        <Prose text={label} />
+      </span>
       <div>
         <code>{text}</code>
         <CopyButton text={text} label="Copy" />

@@ -2,7 +2,9 @@ import type { JSX } from "preact";
 import type { Action, Cell, Column, Order, Row, SortKey, Table } from "../../wasm/etcdscope.js";
 import { act } from "../state/actions.ts";
 import { changeView, details, room } from "../state/view.ts";
+import { Badge } from "./Badge.tsx";
 import { Prose } from "./Prose.tsx";
+import { Thumbnail } from "./Thumbnail.tsx";
 
 export interface Sorting {
   order: Order<SortKey>;
@@ -19,13 +21,13 @@ export function CellContent({
   isProse?: boolean;
   fallback?: Action;
 }): JSX.Element {
-  if (cell.picture)
-    return <img src={`data:image/svg+xml,${encodeURIComponent(cell.picture)}`} alt={cell.text} title={cell.text} />;
+  if (cell.thumbnail) return <Thumbnail subject={cell.thumbnail} label={cell.text} />;
+  if (cell.tone === "severity") return <Badge label={cell.text} />;
   const action = cell.action ?? fallback;
   const content = (
     <>
       {cell.colour && <i class="swatch" style={{ background: cell.colour }} />}
-      {isProse ? <Prose text={cell.text} /> : cell.text}
+      {isProse ? <Prose text={cell.text} /> : <bdi dir="ltr">{cell.text}</bdi>}
     </>
   );
   if (!action) return <span class={cell.tone}>{content}</span>;
@@ -36,8 +38,8 @@ export function CellContent({
   return (
     <button
       type="button"
-      class={`value ${cell.tone ?? ""}`}
-      title={action.do === "filter" ? `Filter by ${cell.text}` : undefined}
+      class={action.do === "show_in_log" ? "link" : `value ${cell.tone ?? ""}`}
+      title={action.do === "filter" ? `Filter by ${cell.text}` : cell.text}
       onClick={onClick}
     >
       {content}

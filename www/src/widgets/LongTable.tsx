@@ -17,7 +17,15 @@ const TALLEST_TRACK = 8_000_000;
 /** Rows are fetched in steps of this many, with one step to spare on each side. */
 const FETCH_STEP = 40;
 
-export function LongTable({ list, noun, sorting }: { list: List; noun: string; sorting?: Sorting }): JSX.Element {
+interface Props {
+  list: List;
+  noun: string;
+  sorting?: Sorting;
+  /** A row to bring to the middle and open, and what to call when that is done. */
+  wanted?: { row: number; onReached: () => void };
+}
+
+export function LongTable({ list, noun, sorting, wanted }: Props): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const ownScroll = useRef<number>(undefined);
   /** The row at the top, with a fraction. */
@@ -27,13 +35,17 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
   const inSight = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
   const first = Math.floor(position);
   const offset = Math.max(0, Math.floor(first / FETCH_STEP) - 1) * FETCH_STEP;
-  const { value: answer, failure } = useAnswer("window", height ? [list, offset, inSight + 3 * FETCH_STEP] : undefined);
+  const {
+    value: answer,
+    failure,
+    isCurrent,
+  } = useAnswer("window", height ? [list, offset, inSight + 3 * FETCH_STEP] : undefined);
   const total = answer?.total ?? 0;
   const lastPosition = Math.max(0, total - inSight);
   const track = Math.min(lastPosition * ROW_HEIGHT, TALLEST_TRACK);
 
-  const scrollTo = (wanted: number): void => {
-    const next = Math.min(Math.max(wanted, 0), lastPosition);
+  const scrollTo = (row: number): void => {
+    const next = Math.min(Math.max(row, 0), lastPosition);
     setPosition(next);
     if (!scroller.current) return;
     scroller.current.scrollTop = lastPosition && (next / lastPosition) * track;
@@ -44,6 +56,15 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
     scrollTo(0);
     setCursor(undefined);
   }, [subject]);
+  // Until the answer is current, the length of the list is that of another filter.
+  useLayoutEffect(() => {
+    if (!wanted || !isCurrent) return;
+    scrollTo(wanted.row - Math.floor(inSight / 2));
+    setCursor(wanted.row);
+    scroller.current?.focus({ preventScroll: true });
+    scroller.current?.scrollIntoView({ block: "nearest" });
+    wanted.onReached();
+  }, [wanted?.row, isCurrent]);
 
   const cursorRow = cursor === undefined || !answer ? undefined : answer.table.rows[cursor - answer.offset];
   const cursorAction = cursorRow?.action && JSON.stringify(cursorRow.action);
@@ -61,10 +82,11 @@ export function LongTable({ list, noun, sorting }: { list: List; noun: string; s
       Home: 0,
       End: total,
     };
-    const wanted = moves[event.key];
-    if (wanted === undefined) return;
+    const row = moves[event.key];
+    if (row === undefined) return;
     event.preventDefault();
-    const next = Math.max(0, Math.min(wanted, total - 1));
+    scroller.current?.scrollIntoView({ block: "nearest" });
+    const next = Math.max(0, Math.min(row, total - 1));
     setCursor(next);
     scrollTo(Math.min(Math.max(first, next - inSight + 1), next));
   };
