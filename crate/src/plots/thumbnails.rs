@@ -28,7 +28,7 @@ pub fn common_axes(scope: &Scope) -> (Duration, Duration) {
 pub fn common_axes_note(scope: &Scope) -> String {
     let (length, longest) = common_axes(scope);
     format!(
-        "Each plot runs from its log's start to {}, and from {} up to {} on a log scale.",
+        "Each plot runs from its log's start to {}, and from {} up to {} on a log scale. Red is a wait that is serious.",
         duration(length),
         duration(USUAL_THRESHOLD),
         duration(longest)

@@ -73,7 +73,11 @@ pub fn sides<'a>(scope: &Scope<'a>, base: &Selection, comparison: Comparison, mo
             let members = scope.most_troubled(scope.cluster().members.ids().collect(), most).into_iter();
             members
                 .map(|id| {
-                    side(member_cell(scope, id), *scope, Filter { member: Some(scope.member_name(id)), ..filter() })
+                    side(
+                        member_cell(scope, id),
+                        *scope,
+                        Filter { member: Some(scope.cluster().member_names[id].clone()), ..filter() },
+                    )
                 })
                 .collect()
         }

@@ -39,8 +39,13 @@ pub fn across_clusters(diagnosis: &Diagnosis, gravest: &str) -> Option<String> {
     } else {
         String::new()
     };
+    let doubt = if verdicts.iter().all(|it| it.is_complete) {
+        ""
+    } else {
+        " Some input was not read, or cannot show what was slow."
+    };
     Some(format!(
-        "{shared} {} {}: {}{loss}. The rest: {}.",
+        "{shared} {} {}: {}{loss}. The rest: {}.{doubt}",
         code(gravest),
         if stands_out { "stands out" } else { "is the gravest, but not by much" },
         worst.harm.severity().name(),

@@ -117,7 +117,7 @@ fn running_out_of_memory_ends_with_a_message_and_its_own_code() {
 #[test]
 fn one_cluster_is_chosen_by_its_name_and_a_wrong_name_lists_the_right_ones() {
     let given = ["samples/quiet", "samples/slow-disk"];
-    let one = printed(&run(&[&["--format", "json", "--cluster", "slow-disk"], &given[..]].concat(), ""));
+    let one = printed(&run(&[&["--format", "json", "--cluster", "slow-disk/m1.log"], &given[..]].concat(), ""));
     assert_eq!((one["clusters"].as_array().unwrap().len(), &one["clusters"][0]["requests"]["count"]), (1, &87.into()));
     let wrong = run(&[&["--cluster", "slow"], &given[..]].concat(), "");
     assert_eq!(wrong.status.code(), Some(2));

@@ -118,9 +118,13 @@ fn a_ticket_that_leaves_the_cpu_open_has_the_check_that_tells() {
 #[test]
 fn the_html_report_has_findings_chronology_and_plots_and_no_script() {
     let page = export(&investigate(&logs_in("samples/showcase")), Format::Html, true);
-    for part in
-        ["A bad network link to <code>member-", "<h2>Chronology</h2>", "election timeout 1 s", "Size against latency"]
-    {
+    for part in [
+        "A bad network link to <code>member-",
+        "<h2>Chronology</h2>",
+        "election timeout 1 s",
+        "Size against latency",
+        "reaches 842 ms",
+    ] {
         assert!(page.contains(part), "{part}");
     }
     assert!(page.matches("<svg").count() >= 5);

@@ -140,8 +140,8 @@ fn blocks_of(files: &[(String, String)], view: &View) -> serde_json::Value {
 
 #[test]
 fn a_comparison_of_members_tells_the_one_at_fault_from_its_victims() {
-    let blocks = blocks_of(&logs_in("recordings/disk-long-stalls-3.4"), &View::Compare { sides: Comparison::Members });
-    assert_eq!(blocks[0]["text"], "At fault: `m3` (disk). Only suffered: `m1` and `m2`.");
+    let blocks = blocks_of(&logs_in("recordings/cpu-frozen-leader-3.4"), &View::Compare { sides: Comparison::Members });
+    assert_eq!(blocks[0]["text"], "At fault: `m2` (CPU). Only suffered: `m1` and `m3`.");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 // holds text from a log.
 
 import type { Filter } from "../../wasm/etcdscope.js";
-import { changeView, filter, isFleet, logFilter, type Place, startAfresh, WHOLE_LOG } from "./view.ts";
+import { changeView, filter, isFleet, logFilter, type Place, showDetails, startAfresh, WHOLE_LOG } from "./view.ts";
 
 /** Turns of the wheel or presses of a key within this time are one step for Back. */
 const GESTURE_MS = 700;
@@ -44,6 +44,7 @@ export function clearFilter(): void {
 }
 
 export function showFleet(): void {
+  showDetails(undefined);
   goTo({ filter: { cluster: filter.value.cluster }, isFleet: true }, false);
 }
 

@@ -25,12 +25,7 @@ export const SHORTCUTS: Shortcut[] = [
   shortcut(["0"], "Show all the time", () => changeFilter({ time: undefined })),
   shortcut(["x"], "Clear the filter", clearFilter),
   shortcut(["/"], "Search the raw lines", () => document.getElementById(SEARCH_FIELD_ID)?.focus()),
-  shortcut(
-    TABS.map((_, index) => `${index + 1}`),
-    "Open a view",
-    (key) => openTab(TABS[Number(key) - 1] ?? tab.value),
-    `1 to ${TABS.length}`,
-  ),
+  shortcut([..."123456789"], "Open a view", (key) => openTab(TABS[Number(key) - 1] ?? tab.value), "1 to 9"),
   shortcut(["e"], "Export", () => {
     dialog.value = "export";
   }),
@@ -51,7 +46,7 @@ export function listenForKeys(): void {
       event.altKey ||
       document.querySelector("dialog[open]") ||
       (!engine.value && event.key !== "?") ||
-      (isFleet.value && !["?", "e"].includes(event.key))
+      (isFleet.value && !["?", "e", "Escape"].includes(event.key))
     )
       return;
     const pressed = SHORTCUTS.find(({ keys }) => keys.includes(event.key));

@@ -1,17 +1,29 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { FleetField, Order } from "../../wasm/etcdscope.js";
-import { changeView, fleetOrder, markPlotted } from "../state/view.ts";
+import { changeView, details, fleetOrder, markPlotted } from "../state/view.ts";
 import { Blocks } from "./Blocks.tsx";
+import { Details } from "./Details.tsx";
 
 export function Fleet(): JSX.Element {
   const order = fleetOrder.value;
+  const [showsSources, setShowsSources] = useState(false);
   return (
-    <section class="fleet" aria-label="Overview">
-      <Blocks
-        view={{ view: "fleet", order }}
-        sorting={{ order, onSort: (next) => changeView({ fleetOrder: next as Order<FleetField> }) }}
-        onSettled={markPlotted}
-      />
-    </section>
+    <div class="panes">
+      <section class="investigation view" aria-label="Overview">
+        <div class="fleet">
+          <Blocks
+            view={{ view: "fleet", order }}
+            sorting={{ order, onSort: (next) => changeView({ fleetOrder: next as Order<FleetField> }) }}
+            onSettled={markPlotted}
+          />
+        </div>
+        <button type="button" class="link" aria-expanded={showsSources} onClick={() => setShowsSources(!showsSources)}>
+          Sources: what was read {showsSources ? "▴" : "▾"}
+        </button>
+        {showsSources && <Blocks view={{ view: "sources" }} />}
+      </section>
+      {details.value && <Details view={details.value} />}
+    </div>
   );
 }
