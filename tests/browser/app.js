@@ -8,7 +8,18 @@ import { test as base, expect } from "@playwright/test";
 export { expect };
 export const PAGE = new URL("../../www/dist/index.html", import.meta.url);
 const COMMAND = join(import.meta.dirname, "../../target/release/etcdscope");
-export const VIEWS = ["Incidents", "Requests", "Resources", "Time spent", "Cluster", "Log", "Compare", "Sources"];
+export const VIEWS = [
+  "Findings",
+  "Chronology",
+  "Requests",
+  "Resources",
+  "Patterns",
+  "Time spent",
+  "Cluster",
+  "Log",
+  "Compare",
+  "Sources",
+];
 
 export const fixture = (path) => join(import.meta.dirname, "../fixtures", path);
 
@@ -69,7 +80,13 @@ class App {
     await this.settled();
   }
 
+  async openRun(index = 0) {
+    await this.page.getByRole("table", { name: "All runs" }).locator("tbody tr").nth(index).click();
+    await this.settled();
+  }
+
   async dragOnTimeline(fromShare, toShare) {
+    await this.timeline.scrollIntoViewIfNeeded();
     const { x, y, width } = await this.timeline.boundingBox();
     await this.page.mouse.move(x + width * fromShare, y + 40);
     await this.page.mouse.down();

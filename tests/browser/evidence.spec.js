@@ -1,4 +1,4 @@
-import { expect, fixture, logsIn, pixelsOf, test } from "./app.js";
+import { expect, fixture, logsIn, test } from "./app.js";
 
 const sample = (name) => fixture(`samples/kubernetes/${name}`);
 
@@ -6,12 +6,14 @@ test("the sample has every kind of source, a Kubernetes lane and the histograms"
   await page.getByRole("button", { name: "Whole control plane" }).click();
   await app.settled();
   await expect(app.figures).toContainText("kube-scheduler lost its lease");
-  expect((await app.timeline.evaluate(pixelsOf, "slow API request")).length).toBeGreaterThan(500);
+  await expect(page.locator("[data-chart=timeline] .legend")).toContainText("lost lease");
   await app.open("Sources");
   const kinds = new Set((await app.rows("Sources")).map(({ Kind }) => Kind));
   expect([...kinds].sort().join(" ")).toBe("apiserver audit controller etcd kernel kubelet metrics objects other");
   await app.open("Cluster");
-  await expect(app.view.locator("[data-chart=disk_writes] canvas").first()).toHaveAccessibleName(/WAL syncs on m1. 1 of/);
+  await expect(app.view.locator("[data-chart=disk_writes] canvas").first()).toHaveAccessibleName(
+    /WAL syncs on m1. 1 of/,
+  );
 });
 
 test("a finding asks for the audit log, which then names the client in place", async ({ app, page }) => {
@@ -21,7 +23,10 @@ test("a finding asks for the audit log, which then names the client in place", a
   await app.load(sample("audit.log"));
   await expect(app.verdict).toContainText(/Was: expensive reads on m1 .*Now: expensive reads by pipeline-runner on m1/);
   await expect(page.getByRole("tab", { name: "Requests" })).toHaveAttribute("aria-selected", "true");
-  await app.view.getByRole("button", { name: /pipeline-runner$/ }).first().click();
+  await app.view
+    .getByRole("button", { name: /pipeline-runner$/ })
+    .first()
+    .click();
   await expect(app.chips).toHaveText([/pipeline-runner/]);
 });
 

@@ -4,9 +4,9 @@ import { expect, logsIn, test, VIEWS } from "./app.js";
 async function expectAccessible(page, where) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
-  const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+
   expect(
-    grave.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
     where,
   ).toEqual([]);
   expect(
@@ -28,7 +28,8 @@ for (const [colorScheme, width] of [
     for (const view of VIEWS) {
       await app.open(view);
       await expectAccessible(page, view);
-      for (const canvas of await page.locator("canvas").all()) await expect(canvas).toHaveAccessibleName(/\w\. .*\d/);
+      for (const canvas of await page.locator(".chart canvas").all())
+        await expect(canvas).toHaveAccessibleName(/\w\. .*\d/);
     }
     await app.figures.getByRole("button").click();
     await app.settled();
@@ -36,6 +37,10 @@ for (const [colorScheme, width] of [
     await page.keyboard.press("e");
     await expect(page.getByRole("dialog")).toContainText("Made with etcdscope");
     await expectAccessible(page, "the export dialog");
+    await page.keyboard.press("Escape");
+    await app.load(logsIn("samples/slow-disk"));
+    await expect(page.getByRole("table", { name: "All runs" })).toBeVisible();
+    await expectAccessible(page, "the overview");
   });
 }
 

@@ -15,7 +15,7 @@ test("Firefox reads plain and gzipped logs from disk, draws them and shows a raw
     await (await page.$("[data-testid=file-input]")).uploadFile(m1, m2, info.outputPath("m3.log.gz"));
     await page.waitForSelector("main[data-state=ready]");
     expect(await page.$eval(".figures", (list) => list.textContent)).toContain("238 slow requests");
-    expect((await page.$eval("[data-chart=timeline] canvas", pixelsOf, "read")).length).toBeGreaterThan(200);
+    expect((await page.$eval("[data-chart=timeline] canvas", pixelsOf, "m2")).length).toBeGreaterThan(200);
     await page.click(".figures button");
     const line = await page.waitForSelector(".line.subject code");
     expect([m1, m2, m3].map((log) => readFileSync(log, "utf8")).join("")).toContain(

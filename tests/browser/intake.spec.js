@@ -34,7 +34,7 @@ for (const [way, give] of Object.entries({
       "5.8 s stalled",
       "370 ms slowest",
     ]);
-    for (const kind of ["read", "write"])
+    for (const kind of ["get", "update"])
       expect((await app.timeline.evaluate(pixelsOf, kind)).length).toBeGreaterThan(50);
   });
 }
@@ -52,6 +52,7 @@ test("files added later join their cluster, and another cluster stays apart", as
   await expect(app.verdict).toContainText("Logs of 1 of 3 members");
   await app.load([...others, SLOW_DISK]);
   const clusters = page.getByRole("combobox", { name: "Cluster" });
+  await app.openRun();
   await expect(clusters.getByRole("option")).toHaveCount(2);
   const counts = [];
   for (const index of [0, 1]) {

@@ -39,6 +39,7 @@ test("the resource and the client behind the expensive read", async ({ app, page
 
 test("two runs side by side", async ({ app }) => {
   await app.load([...logsIn("samples/quiet"), ...logsIn("samples/slow-disk")]);
+  await app.openRun();
   await app.open("Compare");
   const sides = await app.rows("Side by side");
   expect(sides.map((side) => [side["Slow requests"], side.Severity, side.Causes]).sort()).toEqual([
@@ -83,6 +84,7 @@ test("a drag narrows every view alike, and Back undoes it", async ({ app, page }
 
 test("choosing an incident zooms to it", async ({ app }) => {
   await app.load(SHOWCASE);
+  await app.view.getByRole("button", { name: "More:" }).first().click();
   await app.view.getByRole("table").first().getByRole("button").first().click();
   await expect(app.chips).toHaveCount(1);
   await expect(app.view.locator(".finding")).toHaveCount(1);
@@ -91,7 +93,11 @@ test("choosing an incident zooms to it", async ({ app }) => {
 test("a point on the plot opens to its steps, its raw lines and its stall", async ({ app, page }) => {
   await app.load(fixture("samples/slow-disk/m1.log"));
   const { x, y, width, height } = await app.timeline.boundingBox();
-  const [highest] = await app.timeline.evaluate(pixelsOf, "read");
+  const marks = [
+    ...(await app.timeline.evaluate(pixelsOf, "get")),
+    ...(await app.timeline.evaluate(pixelsOf, "count")),
+  ];
+  const [highest] = marks.sort((one, other) => one.y - other.y);
   await page.mouse.move(x + highest.x * width, y + highest.y * height);
   await expect(page.locator(".tip")).toContainText("370 ms");
   await page.mouse.down();
@@ -106,7 +112,7 @@ test("filters combine as chips, and none reaches the URL", async ({ app, page })
   await app.load(SHOWCASE);
   const address = page.url();
   await page.getByRole("combobox", { name: "Filter by member" }).selectOption("m3");
-  await page.getByRole("spinbutton").fill("300");
+  await page.getByLabel("Minimum duration").fill("300");
   await page.getByRole("searchbox").fill("REPLICASETS");
   await page.keyboard.press("Enter");
   await expect(app.chips).toHaveCount(3);
@@ -130,7 +136,8 @@ test("the keyboard alone zooms, changes view and opens a request", async ({ app,
   await expect(app.chips).toHaveCount(1);
   await page.keyboard.press("0");
   await expect(app.chips).toHaveCount(0);
-  await page.getByRole("tab", { name: "Incidents" }).focus();
+  await page.keyboard.press("2");
+  await page.getByRole("tab", { name: "Chronology" }).focus();
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tab", { name: "Requests" })).toHaveAttribute("aria-selected", "true");
   await app.settled();
@@ -139,4 +146,64 @@ test("the keyboard alone zooms, changes view and opens a request", async ({ app,
   await expect(app.details.getByRole("heading", { level: 2 })).toContainText(`took ${durations[1]}`);
   await page.keyboard.press("Escape");
   await expect(app.details).toHaveCount(0);
+});
+
+test("a request leads to its line among all members', whatever the filter", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  await app.open("Log");
+  await app.view.getByRole("button", { name: "≥ Error" }).click();
+  await page.getByRole("combobox", { name: "Filter by member" }).selectOption("m1");
+  await expect(app.chips).toHaveText(["member m1 ×", "Log: error and above ×"]);
+  await app.figures.getByRole("button").click();
+  await app.details.getByRole("button", { name: "Show among all members" }).click();
+  const row = app.view.locator(".long tr.open");
+  await expect(row).toBeInViewport();
+  await expect(row).toContainText(/m1.*trace\[/);
+  await expect(app.chips).toHaveCount(0);
+  expect(new Set((await app.rows(/^Log$/)).map(({ Member }) => Member)).size).toBeGreaterThan(1);
+});
+
+test("the typed filters say when they apply, what they match and what is wrong", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  const [bar, least, search] = [
+    page.getByRole("region", { name: "Filter" }),
+    page.getByLabel("Minimum duration"),
+    page.getByRole("searchbox"),
+  ];
+  await least.fill("-3");
+  await least.press("Enter");
+  await expect(bar.getByRole("alert")).toContainText("Not applied");
+  await least.fill("800");
+  await expect(bar).toContainText("Press Enter to apply");
+  await least.press("Enter");
+  await expect(bar).toContainText("2 slow requests took 800 ms or more");
+  await search.fill("no such words");
+  await search.press("Enter");
+  await expect(bar).toContainText("The text is in 0 lines");
+  await bar.getByRole("button", { name: "Clear all" }).click();
+  for (const field of [least, search]) await expect(field).toHaveValue("");
+});
+
+test("the chronology leads to the plot and the line, and copies as Markdown", async ({ app, page }) => {
+  await app.load(logsIn("recordings/member-killed"));
+  await app.open("Chronology");
+  await app.view.getByRole("button", { name: "Copy as Markdown" }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^- 20\d\d-.* became the leader\. \(`m\d\.log:\d+`\)$/m,
+  );
+  const buttons = app.view.getByRole("row", { name: "became the leader" }).first().getByRole("button");
+  await buttons.last().click();
+  await expect(app.details.locator(".line.subject")).toContainText("leader");
+  await buttons.first().click();
+  await expect(app.chips).toHaveCount(1);
+});
+
+test("Requests never scrolls sideways", async ({ app, page }) => {
+  await app.load(SHOWCASE);
+  await app.open("Requests");
+  for (const width of [1400, 1150, 1000, 760, 560, 400]) {
+    await page.setViewportSize({ width, height: 900 });
+    await app.settled();
+    expect(await app.view.locator(".scrolls").evaluate((it) => it.scrollWidth - it.clientWidth), `${width}`).toBe(0);
+  }
 });

@@ -32,7 +32,7 @@ test("100 MB gives the command's report, a density plot, and its last line", asy
   await app.load(LARGE);
   expect(await app.report()).toEqual(JSON.parse(command(["--format", "json", "large.log"], folder)));
   await expect(app.timeline).toHaveAccessibleName(/denser/);
-  expect((await app.timeline.evaluate(pixelsOf, "read")).length).toBeGreaterThan(1000);
+  expect((await app.timeline.evaluate(pixelsOf, "get")).length).toBeGreaterThan(1000);
   await app.open("Log");
   await app.view.locator(".long .scrolls").press("End");
   const lastLine = readFileSync(LARGE, "utf8").slice(-5000).trim().split("\n").at(-1);

@@ -5,17 +5,20 @@ import { expect, fixture, interceptMessage, logsIn, test } from "./app.js";
 const SLOW_DISK = fixture("samples/slow-disk/m1.log");
 const SHOWCASE = logsIn("samples/showcase");
 
-test("the page opens on the gravest cluster, and says what the others are", async ({ app, page }) => {
+test("several clusters open on an overview, and Back returns to it", async ({ app, page }) => {
   const older = readFileSync(fixture("samples/quiet/m1.log"), "utf8").replaceAll('"ts":"202', '"ts":"201');
   await app.paste(older);
   await app.settled();
   await app.load(logsIn("recordings/quota"));
-  await expect(app.verdict).toContainText("is the gravest of 2 clusters: critical. The rest: 1 quiet.");
+  await expect(app.main).toContainText("stands out: critical");
+  await app.openRun();
   await expect(app.verdict.locator(".badge")).toHaveText("critical");
   await page.getByRole("combobox", { name: "Cluster" }).selectOption({ index: 1 });
   await expect(app.verdict.locator(".badge")).toHaveText("quiet");
   await page.goBack();
   await expect(app.verdict.locator(".badge")).toHaveText("critical");
+  await page.goBack();
+  await expect(page.getByRole("table", { name: "All runs" }).locator(".badge")).toHaveText(["critical", "quiet"]);
 });
 
 test("a list that is cut offers the rest", async ({ app }) => {
@@ -57,8 +60,13 @@ test("Sources removes a file, and removing the last starts again", async ({ app 
   await app.load(SLOW_DISK);
   const before = await app.report();
   await app.load(SHOWCASE[2]);
+  await app.main.getByRole("button", { name: "Sources" }).click();
+  await app.page
+    .getByRole("table", { name: "Sources" })
+    .getByRole("row", { name: "m3.log" })
+    .getByRole("button", { name: "Remove" })
+    .click();
   await app.open("Sources");
-  await app.view.getByRole("row", { name: "m3.log" }).getByRole("button", { name: "Remove" }).click();
   await expect(app.view.getByRole("row")).toHaveCount(2);
   expect(await app.report()).toEqual(before);
   await app.view.getByRole("button", { name: "Remove" }).click();

@@ -88,7 +88,7 @@ test("a chart saves as PNG, and as SVG with its title and legend", async ({ app,
   await app.load(SHOWCASE);
   const saved = (format) => app.download(page.locator("[data-chart=timeline]").getByRole("button", { name: format }));
   const svg = (await saved("SVG")).toString();
-  for (const words of ["<svg", "Latency, ", "read", "write", "disk incident"]) expect(svg).toContain(words);
+  for (const words of ["<svg", "Latency, ", "m3", "election timeout", "disk, m1"]) expect(svg).toContain(words);
   const png = await saved("PNG");
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 2400, 960]);
   expect(png.length).toBeGreaterThan(20_000);
@@ -104,4 +104,11 @@ test("markup in a log stays text in every view", async ({ app, page }) => {
     await app.open(view);
     await expect(page.locator("img[src=x], b:not([aria-hidden])")).toHaveCount(0);
   }
+});
+
+test("the page and the command write the same masked HTML report", async ({ app }) => {
+  await app.load(SHOWCASE);
+  const printed = command(["--format", "html", ...SHOWCASE.map((log) => basename(log))], fixture("samples/showcase"));
+  expect(await app.exported("Download HTML")).toBe(printed);
+  expect(printed).toContain("member-1");
 });

@@ -14,7 +14,7 @@ for (const place of ["hosted", "on disk"])
       await page.goto(place === "hosted" ? site.url : PAGE.href);
       await page.upload("[data-testid=file-input]", [m1, m2, info.outputPath("m3.log.gz")]);
       await expect.poll(() => text("main[data-state=ready] .figures")).toContain("238 slow requests");
-      expect((await page.evaluate("[data-chart=timeline] canvas", pixelsOf, "read")).length).toBeGreaterThan(200);
+      expect((await page.evaluate("[data-chart=timeline] canvas", pixelsOf, "m2")).length).toBeGreaterThan(200);
       await page.evaluate(".figures button", (button) => button.click());
       await expect.poll(() => text(".line.subject code")).toContain("took too long");
       await page.evaluate("header .primary", (button) => {
