@@ -271,6 +271,7 @@ pub struct Gauged {
 
 /// The trouble that metrics can show by themselves.
 #[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "a member has at most three")]
 pub enum GaugedTrouble {
     /// Its disk is often slow.
     SlowDisk {
