@@ -75,8 +75,8 @@ export async function interactions() {
     () =>
       document.querySelectorAll(selector)[index].click();
   await timed("wait", () => {});
-  for (let round = 0; round < 3; round++) for (const key of "23456871") await timed("view", press(key));
-  await timed("wait", press("2"));
+  for (let round = 0; round < 3; round++) for (const key of "234567891") await timed("view", press(key));
+  await timed("wait", press("3"));
   for (const key of "wwwadwwwwwwwwwssssssssssss") await timed("zoom", press(key));
   await timed("wait", press("x"));
   for (let index = 0; index < 12; index++) {
