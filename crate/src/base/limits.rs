@@ -22,8 +22,8 @@ pub const UNPACKED_FREELY: u64 = 256 << 20;
 pub const NESTED_ZIP_BYTES: usize = 512 * MIB;
 /// `xz -9` needs 65 MiB.
 pub const XZ_MEMORY_KIB: u32 = 256 * 1024;
-/// About 7 GB of log, and what fits in wasm's 4 GiB with room for the analysis.
-pub const RECORDS: usize = 16_000_000;
+/// About 11 GB of log, and what fits in wasm's 4 GiB with room for the analysis.
+pub const RECORDS: usize = 26_000_000;
 /// Sources that hold etcd records. Their index is 16 bits wide.
 pub const SOURCES: usize = 60_000;
 /// LZ4-packed text kept so that raw lines of compressed input can be shown.

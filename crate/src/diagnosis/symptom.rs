@@ -138,7 +138,7 @@ pub fn collect(store: &Store, cluster: &Cluster) -> Vec<Symptom> {
             add(Span::at(failure.time), Sign::Failure(at));
         }
         for (&template, records) in &member.log.strange_errors {
-            let times: Vec<Instant> = records.iter().map(|&id| store.records[id].time).collect();
+            let times: Vec<Instant> = records.iter().map(|&id| store.records.row(id).time).collect();
             if times.iter().filter(|&&time| !member.log.is_in_transition(time)).nth(REPEATED - 1).is_some() {
                 add(Span::new(times[0], times[times.len() - 1]), Sign::StrangeError(template));
             }

@@ -55,7 +55,7 @@ pub fn next(store: &Store, cluster: &Cluster, weighing: &Weighing) -> Option<Wan
     let is_unsettled = weighing.confidence == Confidence::Possible;
     let is_kubernetes = || {
         weighing.why.iter().any(|fact| {
-            store.records[fact.record].kind.has_call()
+            store.records.row(fact.record).kind.has_call()
                 && keys::subject(&store.strings[store.call(fact.record).key]).stored.is_some()
         })
     };

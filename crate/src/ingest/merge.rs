@@ -209,14 +209,14 @@ impl Merger {
                 _ => record.detail + first_call,
             };
             place_in_time(&mut self.store.sources[record.source], &mut record);
-            self.store.records.push(record);
+            self.store.records.push(&record);
         }
         for mut call in rows.calls {
             [call.key, call.range_end, call.caller] = [call.key, call.range_end, call.caller].map(global);
             call.first_step += first_step;
-            self.store.calls.push(call);
+            self.store.calls.push(&call);
         }
-        rows.steps.into_iter().for_each(|step| self.store.steps.push(step));
+        rows.steps.iter().for_each(|step| self.store.steps.push(step));
         rows.events.into_iter().for_each(|event| self.store.events.push(event));
         self.store.claims.extend(
             rows.claims

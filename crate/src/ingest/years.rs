@@ -20,8 +20,7 @@ pub fn settle(store: &mut Store, today: Instant) {
     let dated = last_dated.entries().filter_map(|(source, time)| Some((store.sources[source].is_etcd, (*time)?)));
     let fallback = dated.max().map_or(today + DAY - YEAR / 2, |(_, time)| time);
     let mut anchors: IdVec<SourceId, Instant> = last_dated.iter().map(|time| time.unwrap_or(fallback)).collect();
-    for id in store.records.ids().rev() {
-        let record = &mut store.records[id];
+    store.records.change_backwards(|record| {
         let anchor = &mut anchors[record.source];
         if record.has(Record::NO_YEAR) {
             record.time = Stamp::in_year_near(record.time, *anchor);
@@ -29,7 +28,7 @@ pub fn settle(store: &mut Store, today: Instant) {
         if !record.has(Record::NO_TIME) {
             *anchor = record.time;
         }
-    }
+    });
     for source in store.sources.ids() {
         let stamps = store.sources[source].sightings.iter_mut().flat_map(|it| it.ends.iter_mut().flatten());
         for stamp in stamps.filter(|stamp| !stamp.has_year) {

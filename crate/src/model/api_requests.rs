@@ -76,7 +76,7 @@ impl ApiRequests {
 
 fn slow_calls(store: &Store) -> Vec<ApiCall> {
     let call = |&ClueRow { record, clue }: &ClueRow| {
-        let (Clue::Request(request), end) = (clue, store.records[record].time) else { return None };
+        let (Clue::Request(request), end) = (clue, store.records.row(record).time) else { return None };
         Some(ApiCall { span: Span::new(end - request.duration, end), request, record })
     };
     let mut best: FxHashMap<u64, ApiCall> = FxHashMap::default();

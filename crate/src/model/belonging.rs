@@ -60,10 +60,10 @@ pub fn divide(store: &Store, rosters: &[Roster], calls: &[ApiCall], dumps: Vec<(
         owner.iter().for_each(|&owner| shares[owner].sources.push(source));
     }
     for row in store.present_clues().filter(|row| matches!(row.clue, Clue::Fio(_) | Clue::Mishap(_) | Clue::Host(_))) {
-        owners[store.records[row.record].source].iter().for_each(|&owner| shares[owner].clues.push(*row));
+        owners[store.records.row(row.record).source].iter().for_each(|&owner| shares[owner].clues.push(*row));
     }
     for call in calls {
-        owners[store.records[call.record].source].iter().for_each(|&owner| shares[owner].calls.push(*call));
+        owners[store.records.row(call.record).source].iter().for_each(|&owner| shares[owner].calls.push(*call));
     }
     dumps.into_iter().for_each(|(tie, dump)| shares[tie.roster].dumps.push((tie, dump)));
     shares

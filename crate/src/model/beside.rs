@@ -45,13 +45,14 @@ impl Beside {
         Share { sources, clues, mut calls, mut dumps }: Share,
     ) -> Self {
         let matches = senders::find(store, subjects, roster, &calls);
-        let shift =
-            |record: RecordId| if store.records[record].has(Record::NO_ZONE) { matches.zone } else { Duration::ZERO };
+        let shift = |record: RecordId| {
+            if store.records.row(record).has(Record::NO_ZONE) { matches.zone } else { Duration::ZERO }
+        };
         for call in &mut calls {
             call.span = Span::new(call.span.start - shift(call.record), call.span.end - shift(call.record));
         }
         let place = |ClueRow { record, clue }| {
-            let row = &store.records[record];
+            let row = &store.records.row(record);
             PlacedClue { record, clue, time: (!row.has(Record::NO_TIME)).then(|| row.time - shift(record)) }
         };
         let clues: Vec<PlacedClue> = clues.into_iter().map(place).collect();

@@ -94,7 +94,7 @@ fn dump_uses(store: &Store, dumps: &[Dump], ties: &[Result<Tie, Misfit>]) -> FxH
     let mut uses: FxHashMap<SourceId, DumpUse> = FxHashMap::default();
     for (dump, tie) in dumps.iter().zip(ties) {
         let with_path = || DumpUse { path: store.file_of(dump.record).path.clone(), ..DumpUse::default() };
-        let own = uses.entry(store.records[dump.record].source).or_insert_with(with_path);
+        let own = uses.entry(store.records.row(dump.record).source).or_insert_with(with_path);
         own.span = own.span.into_iter().chain(dump.span()).reduce(Span::hull);
         own.misfit = own.misfit.or(tie.err());
         let member = tie.ok().and_then(|tie| Some((ClusterId::at(tie.roster), tie.party.member()?)));

@@ -27,7 +27,7 @@ pub struct Coverage {
 impl Coverage {
     /// `records` are in order of time and not empty. `stretches` come from [`logged_stretches`].
     pub fn new(store: &Store, records: &[RecordId], stretches: Vec<Span>) -> Self {
-        let time = |id: &RecordId| store.records[*id].time;
+        let time = |id: &RecordId| store.records.row(*id).time;
         let span_of = |records: &[RecordId]| Span::new(time(&records[0]), time(&records[records.len() - 1]));
         let full_span = span_of(records);
         if full_span.length() <= STRAY_GAP {
@@ -66,7 +66,7 @@ pub fn without_losses(
     records: &[RecordId],
     stretches: Vec<Span>,
 ) -> Vec<Span> {
-    let time = |id: &RecordId| store.records[*id].time;
+    let time = |id: &RecordId| store.records.row(*id).time;
     let losses = sources.iter().map(|&id| &store.sources[id]).flat_map(|source| {
         let is_own =
             |host: &str| host.is_empty() || source.label.strip_prefix(host).is_some_and(|rest| rest.starts_with(' '));

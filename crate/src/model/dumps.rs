@@ -115,7 +115,7 @@ pub fn find(store: &Store) -> Vec<Dump> {
         match clue {
             Clue::Sample(sample) => {
                 let target = if sample.series == Series::Version { Symbol::EMPTY } else { sample.label };
-                let partial = open.entry((store.records[record].source, target, sample.scraped)).or_default();
+                let partial = open.entry((store.records.row(record).source, target, sample.scraped)).or_default();
                 // Dumps that were joined end to end show only in a series that comes again.
                 if partial.seen.contains(&sample.series) {
                     dumps.extend(std::mem::take(partial).finish());

@@ -26,7 +26,7 @@ struct Sighting {
 pub fn merge(store: &Store, mut runs: Vec<Run>) -> Merged {
     runs.sort_by_key(|run| run.span.start);
     runs.iter_mut().for_each(|run| sort_by_time(store, &mut run.records));
-    let time = |id: &RecordId| store.records[*id].time;
+    let time = |id: &RecordId| store.records.row(*id).time;
     if runs.windows(2).all(|pair| pair[0].records.last().map(time) < pair[1].records.first().map(time)) {
         let all = runs.into_iter().map(|run| run.records).reduce(|mut all, more| {
             all.extend(more);
@@ -55,8 +55,8 @@ pub fn merge(store: &Store, mut runs: Vec<Run>) -> Merged {
 /// A line that etcd repeated is repeated in every copy, so the run with most repeats of it is right.
 fn find_among_simultaneous(store: &Store, instant: &[Sighting], duplicates: &mut Vec<RecordId>) {
     let content = |sighting: &Sighting| {
-        let record = &store.records[sighting.record];
-        (record.kind as u8, record.fingerprint, record.kind.has_call().then(|| store.calls[record.detail].key))
+        let record = &store.records.row(sighting.record);
+        (record.kind as u8, record.fingerprint, record.kind.has_call().then(|| store.calls.row(record.detail).key))
     };
     let mut sightings = instant.to_vec();
     sightings.sort_by_cached_key(|sighting| (content(sighting), sighting.run, sighting.record));
@@ -71,7 +71,7 @@ fn find_among_simultaneous(store: &Store, instant: &[Sighting], duplicates: &mut
 
 /// A stable insertion sort, as a log is almost in order. Falls back on the library's if it is not.
 fn sort_by_time(store: &Store, ids: &mut [RecordId]) {
-    let time = |id: RecordId| store.records[id].time;
+    let time = |id: RecordId| store.records.row(id).time;
     let (mut moves_left, mut latest) = (ids.len() * 8, Instant::MIN);
     let mut is_almost_in_order = true;
     (0..ids.len()).for_each_in_turns(|next| {

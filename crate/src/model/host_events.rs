@@ -66,7 +66,7 @@ pub fn find(store: &Store, roster: &Roster, clues: &[PlacedClue], sources: &[Sou
         sources.iter().any(|&source| store.sources[source].holds(SourceKind::Kernel) && mentioned(source).is_some());
     let befallen = |&PlacedClue { record, clue, time }: &PlacedClue| {
         let Clue::Host(HostEvent { trouble, pod, lasted }) = clue else { return None };
-        let (row, pod) = (&store.records[record], &store.strings[pod]);
+        let (row, pod) = (&store.records.row(record), &store.strings[pod]);
         let has_host = store.sources[row.source].label.contains(' ');
         let named = if pod.is_empty() { mentioned(row.source) } else { roster.member_mentioned_in(pod) };
         let assumed = || {

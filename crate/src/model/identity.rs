@@ -190,7 +190,7 @@ fn join_leftovers(store: &Store, runs: &[Run], groups: &mut Groups) {
             groups.join(nameless[0], root);
         }
     } else if let ([only], false) = (&known[..], nameless.is_empty()) {
-        let events = runs.iter().flat_map(|run| &run.records).filter_map(|&id| store.event(&store.records[id]));
+        let events = runs.iter().flat_map(|run| &run.records).filter_map(|&id| store.event(&store.records.row(id)));
         let voters = events.filter_map(|row| match &row.event {
             Event::Voters(voters) => Some(voters.len()),
             Event::Peer { .. } | Event::ProbeFailed { .. } => Some(2),

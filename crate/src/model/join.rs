@@ -104,11 +104,11 @@ impl Joiner {
     /// investigation.analyse(Instant::EPOCH).unwrap();
     /// let requests = &investigation.model.clusters.rows()[0].requests;
     /// let lines = |request: &etcdscope::model::request::Request| -> Vec<u32> {
-    ///     request.records().map(|record| investigation.store().records[record].line + 1).collect()
+    ///     request.records().map(|record| investigation.store().records.row(record).line + 1).collect()
     /// };
     /// assert_eq!(requests.iter().map(lines).collect::<Vec<_>>(), [[1, 4], [2, 3]]);
     /// ```
-    pub fn join<'a>(&mut self, store: &Store, parts: &[Part<'a>], mut each: impl FnMut(Joined<&Part<'a>>)) {
+    pub fn join(&mut self, store: &Store, parts: &[Part], mut each: impl FnMut(Joined<&Part>)) {
         self.requests.clear();
         self.requests.extend((0..).zip(parts).map(|(index, part)| Joined::only(index, part.kind)));
         let mut present = ByKind::<usize>::default();

@@ -18,7 +18,7 @@ const ROUNDING: Duration = Duration::micros(1002);
 
 /// One record of a request.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct Part {
     /// Which record it is.
     pub record: RecordId,
     /// A slow apply, a trace or request stats.
@@ -26,7 +26,7 @@ pub struct Part<'a> {
     /// When the interval that it times began.
     pub start: Instant,
     /// What it says.
-    pub call: &'a Call,
+    pub call: Call,
 }
 
 /// What the records of one request have in common. Only a read names its keys in all of them.
@@ -37,9 +37,9 @@ pub(super) struct Class {
     range_end: Symbol,
 }
 
-impl Part<'_> {
+impl Part {
     pub(super) fn class(&self) -> Class {
-        let Call { method, key, range_end, .. } = *self.call;
+        let Call { method, key, range_end, .. } = self.call;
         let unkeyed = Class { method, key: Symbol::EMPTY, range_end: Symbol::EMPTY };
         if method == Method::Range { Class { method, key, range_end } } else { unkeyed }
     }

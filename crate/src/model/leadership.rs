@@ -127,7 +127,7 @@ pub fn leaderless(store: &Store, log: &MemberLog) -> Vec<Leaderless> {
             Event::Stopping | Event::Closing | Event::Crashed(_) => close(&mut open, time),
             Event::Started(_) => {
                 let earlier = log.records_in(store, Span::new(Instant::MIN, time - PREAMBLE - MILLISECOND));
-                close(&mut open, earlier.last().map_or(time, |&last| store.records[last].time));
+                close(&mut open, earlier.last().map_or(time, |&last| store.records.row(last).time));
                 started = Some(time);
             }
             _ => {}

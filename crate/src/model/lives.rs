@@ -87,7 +87,7 @@ impl Biographer<'_> {
     }
 
     fn begin_unseen(&mut self, first: RecordId) {
-        let time = self.store.records[first].time;
+        let time = self.store.records.row(first).time;
         let (span, joined, end) = (Span::at(time), Some(time), LifeEnd::LogEnds);
         self.lives.push(Life { span, start: None, version: None, is_founding: false, joined, end, end_record: first });
     }
@@ -111,7 +111,7 @@ impl Biographer<'_> {
 
     fn did_work_before(&self, time: Instant) -> bool {
         let is_work = |&id: &RecordId| {
-            let record = &self.store.records[id];
+            let record = &self.store.records.row(id);
             record.kind != Kind::Plain
                 && !matches!(
                     self.store.event(record).map(|row| &row.event),
@@ -127,7 +127,7 @@ impl Biographer<'_> {
         if !self.current().is_over() {
             let own = log.records_in(store, Span::new(start, next - PREAMBLE));
             if let Some(&last) = own.last() {
-                (self.current().span.end, self.current().end_record) = (store.records[last].time, last);
+                (self.current().span.end, self.current().end_record) = (store.records.row(last).time, last);
             }
         }
     }
@@ -225,7 +225,8 @@ impl Biographer<'_> {
     /// Whether the process got no further. If the database was only slow to open, its start goes on.
     fn is_stuck_after(&self, logged: &LoggedEvent) -> bool {
         let later = self.log.records_in(self.store, Span::new(logged.time + MILLISECOND, Instant::MAX));
-        let events = later.iter().take(10).map(|&id| self.store.event(&self.store.records[id]).map(|row| &row.event));
+        let events =
+            later.iter().take(10).map(|&id| self.store.event(&self.store.records.row(id)).map(|row| &row.event));
         let mut telling = events.flatten().filter(|event| !matches!(event, Event::Settings(_) | Event::Trouble(_)));
         telling.next().is_none_or(|event| matches!(event, Event::Stopping | Event::Launching | Event::Started(_)))
     }

@@ -101,7 +101,7 @@ impl LoneMember {
             id: dumps.iter().find_map(|dump| dump.id),
             name: if target.is_empty() { first.id.map(|id| id.to_string()) } else { Some(target.into()) },
             label: store.file_of(first.record).path.clone(),
-            sources: dumps.iter().map(|dump| store.records[dump.record].source).collect(),
+            sources: dumps.iter().map(|dump| store.records.row(dump.record).source).collect(),
             settings: version.iter().map(|version| (settings::VERSION.into(), version.clone())).collect(),
             ..MemberLog::default()
         };
@@ -177,8 +177,9 @@ fn quick_failures(store: &Store, log: &MemberLog, requests: &[Request]) -> Vec<Q
         return failures;
     }
     let failed = requests.iter().filter(|request| request.outcome.is_failure());
-    let mut slow_failures: BTreeSet<_> =
-        failed.filter_map(|it| it.apply.get().map(|apply| (it.outcome, store.records[apply].time, apply))).collect();
+    let mut slow_failures: BTreeSet<_> = failed
+        .filter_map(|it| it.apply.get().map(|apply| (it.outcome, store.records.row(apply).time, apply)))
+        .collect();
     failures.retain(|&QuickFailure { time, outcome, .. }| {
         let near =
             (outcome, time - SAME_FAILURE, RecordId::default())..(outcome, time + SAME_FAILURE, RecordId::default());

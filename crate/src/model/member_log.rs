@@ -101,7 +101,7 @@ impl MemberLog {
                 (source.is_exported && source.label.is_empty()) || (needs_sorting(source) && tally.is_interleaved);
         }
         let Merged { records, duplicates } = duplicates::merge(store, runs);
-        duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records[id]));
+        duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records.row(id)));
         let Contents { events, counts, traits, strange_errors } = contents(store, &records, &mut counter);
         let (settings, coverage) = (
             latest_settings(&events, &starts),
@@ -178,7 +178,7 @@ impl MemberLog {
 
     /// The records that were written in `span`.
     pub fn records_in(&self, store: &Store, span: Span) -> &[RecordId] {
-        span.among(&self.records, |&id| Span::at(store.records[id].time))
+        span.among(&self.records, |&id| Span::at(store.records.row(id).time))
     }
 
     /// When the process began that was running at `instant`, if the log shows that.
@@ -234,7 +234,7 @@ fn contents(store: &Store, records: &[RecordId], counter: &mut Counter) -> Conte
     let mut found = Contents::default();
     let mut last_heartbeat = Instant::MIN;
     records.iter().for_each_in_turns(|&id| {
-        let (record, traits) = (&store.records[id], &mut found.traits);
+        let (record, traits) = (&store.records.row(id), &mut found.traits);
         found.counts[record.kind] += 1;
         traits.has_info_lines |= record.level <= Level::Info;
         traits.uses_zap |= record.encoding.is_zap();

@@ -34,7 +34,7 @@ pub fn find(store: &Store, clues: &[PlacedClue], calls: &[ApiCall]) -> Vec<Suffe
     let mut last_losses: FxHashMap<SourceId, Instant> = FxHashMap::default();
     for &PlacedClue { record, clue, time } in clues {
         let (Clue::Mishap(Mishap { kind, who, lasted }), Some(time)) = (clue, time) else { continue };
-        let source = store.records[record].source;
+        let source = store.records.row(record).source;
         if kind == MishapKind::LeaseLost
             && last_losses.insert(source, time).is_some_and(|last| (time - last).abs() < SAME_LOSS)
         {

@@ -15,7 +15,7 @@ pub fn as_written(store: &Store, source: &Source, mut ids: Vec<RecordId>) -> Vec
     if source.steps_forward < 0 {
         ids.reverse();
     }
-    let time = |id: RecordId| store.records[id].time;
+    let time = |id: RecordId| store.records.row(id).time;
     let pages = ids.chunk_by(|&before, &after| time(before) <= time(after)).zip(0u32..);
     let mut paged: Vec<(RecordId, u32)> = pages.flat_map(|(ids, page)| ids.iter().map(move |&id| (id, page))).collect();
     paged.sort_by_key(|&(id, _)| time(id));
@@ -26,7 +26,7 @@ pub fn as_written(store: &Store, source: &Source, mut ids: Vec<RecordId>) -> Vec
         for &(id, page) in simultaneous {
             let mut copy = 0;
             if !is_on_one_page {
-                let record = &store.records[id];
+                let record = &store.records.row(id);
                 let (last_page, earlier_pages) =
                     seen.entry((record.kind as u8, record.fingerprint)).or_insert((page, 0));
                 *earlier_pages += usize::from(std::mem::replace(last_page, page) != page);

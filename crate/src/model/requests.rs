@@ -23,7 +23,7 @@ use crate::syntax::entry::Level;
 /// The member's slow requests, in order of start. Calls that waited by design are not among them.
 pub fn find(store: &Store, subjects: &Subjects, member: MemberId, log: &MemberLog, jobs: &Jobs) -> Vec<Request> {
     let most_of_a_kind = [Kind::SlowApply, Kind::Trace, Kind::Stats].map(|kind| log.counts[kind]).into_iter().max();
-    let mut requests: Vec<Request> = Vec::with_capacity(most_of_a_kind.unwrap_or(0) * 9 / 8);
+    let mut requests: Vec<Request> = Vec::with_capacity(most_of_a_kind.unwrap_or(0) * 5 / 4);
     let (mut joiner, mut is_in_order) = (Joiner::default(), true);
     bursts_backwards(store, log, |parts| {
         let burst = requests.len();
@@ -45,15 +45,15 @@ pub fn find(store: &Store, subjects: &Subjects, member: MemberId, log: &MemberLo
 
 /// Gives the records that overlap in time, latest burst first. A record is written as its interval ends, so going
 /// backwards a burst is over as soon as a record is older than every start in it.
-fn bursts_backwards<'a>(store: &'a Store, log: &MemberLog, mut each: impl FnMut(&[Part<'a>])) {
+fn bursts_backwards(store: &Store, log: &MemberLog, mut each: impl FnMut(&[Part])) {
     let mut parts: Vec<Part> = Vec::new();
     let mut earliest = Instant::MAX;
     log.records.iter().rev().for_each_in_turns(|&id| {
-        let record = &store.records[id];
+        let record = &store.records.row(id);
         if !matches!(record.kind, Kind::SlowApply | Kind::Trace | Kind::Stats) {
             return;
         }
-        let call = &store.calls[record.detail];
+        let call = store.calls.row(record.detail);
         // At debug level every call has its stats, slow or not. A lock or an election waits for its holder.
         if (record.level == Level::Debug && call.duration < USUAL_THRESHOLD) || call.method == Method::Acquire {
             return;

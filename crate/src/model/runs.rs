@@ -54,13 +54,14 @@ impl Run {
     }
 
     /// Adds the next record, and moves to `done` what that shows to be another process's.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, store: &Store, (id, record): (RecordId, &Record), claim: Option<&Claim>, done: &mut Vec<Run>) {
-        let time_of = |id: &RecordId| store.records[*id].time;
+        let time_of = |id: &RecordId| store.records.row(*id).time;
         let event = store.event(record).map(|row| &row.event);
         if let Some(Event::Started(_)) = event {
-            let is_preamble =
-                |id: &&RecordId| (record.time - time_of(id)).abs() <= PREAMBLE && !store.records[**id].kind.has_call();
+            let is_preamble = |id: &&RecordId| {
+                (record.time - time_of(id)).abs() <= PREAMBLE && !store.records.row(**id).kind.has_call()
+            };
             let preamble = self.records[self.claimed_length..].iter().rev().take_while(is_preamble).count();
             done.push(self.cut_at(self.records.len() - preamble));
             self.started = Some(record.time);
@@ -94,8 +95,9 @@ pub fn cut(store: &Store) -> Vec<Run> {
     let mut unsorted: IdVec<SourceId, Vec<RecordId>> = store.sources.ids().map(|_| Vec::new()).collect();
     let mut done = Vec::new();
     let mut claims = store.claims.iter().peekable();
-    let time_of = |id: &RecordId| store.records[*id].time;
-    store.records.ids().zip(store.records.iter()).for_each_in_turns(|(id, record)| {
+    let time_of = |id: &RecordId| store.records.row(*id).time;
+    store.records.ids().for_each_in_turns(|id| {
+        let record = &store.records.row(id);
         let (claim, source) = (claims.next_if(|claim| claim.record == id), &store.sources[record.source]);
         if !source.is_etcd || record.kind == Kind::Clue || record.has(Record::NO_TIME) {
             return;
@@ -116,7 +118,7 @@ pub fn cut(store: &Store) -> Vec<Run> {
             copy.into_iter().for_each_in_turns(|id| {
                 let claim =
                     store.claims.binary_search_by_key(&id, |claim| claim.record).ok().map(|at| &store.claims[at]);
-                run.take(store, (id, &store.records[id]), claim, &mut done);
+                run.take(store, (id, &store.records.row(id)), claim, &mut done);
             });
             done.push(run.cut_at(run.records.len()));
         }

@@ -106,7 +106,7 @@ impl<'a> Matcher<'a> {
             .values()
             .flatten()
             .next()
-            .is_some_and(|&at| self.store.records[self.calls[at as usize].record].has(Record::NO_ZONE));
+            .is_some_and(|&at| self.store.records.row(self.calls[at as usize].record).has(Record::NO_ZONE));
         let allowed = |request: &&Request| {
             let zones = clock_offset::zones().filter(|&zone| lacks_zone || zone == Duration::ZERO);
             let calls = zones
@@ -130,7 +130,7 @@ pub fn find(store: &Store, subjects: &Strings, roster: &Roster, calls: &[ApiCall
     let mut servers: FxHashMap<SourceId, Index> = FxHashMap::default();
     for (at, call) in (0..).zip(calls) {
         servers
-            .entry(store.records[call.record].source)
+            .entry(store.records.row(call.record).source)
             .or_default()
             .entry(call.request.target.resource)
             .or_default()

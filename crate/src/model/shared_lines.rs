@@ -34,7 +34,7 @@ fn samples(run: &Run) -> impl Iterator<Item = RecordId> {
 
 /// The pairs of runs, by position, that one member wrote. One line can be the same on two members, so it takes two.
 pub fn pairs(store: &Store, runs: &[Run]) -> Vec<(usize, usize)> {
-    let line = |id: &RecordId| (store.records[*id].time, store.records[*id].fingerprint);
+    let line = |id: &RecordId| (store.records.row(*id).time, store.records.row(*id).fingerprint);
     let mut wanted: FxHashMap<Line, Vec<(usize, usize)>> = FxHashMap::default();
     for (index, run) in runs.iter().enumerate() {
         for (sample, id) in samples(run).enumerate() {
@@ -47,7 +47,7 @@ pub fn pairs(store: &Store, runs: &[Run]) -> Vec<(usize, usize)> {
         let mut found: BTreeMap<usize, Found> = BTreeMap::new();
         for (at, id) in run.records.iter().enumerate() {
             for &(other, sample) in wanted.get(&line(id)).into_iter().flatten().filter(|(other, _)| *other != index) {
-                let (found, record) = (found.entry(other).or_default(), &store.records[*id]);
+                let (found, record) = (found.entry(other).or_default(), &store.records.row(*id));
                 found.samples |= 1 << sample;
                 found.unique |= u32::from(record.kind.has_call() || record.time.as_micros() % 1000 != 0) << sample;
                 let next = run.records.get(at + 1).map(line);

@@ -36,7 +36,8 @@ impl Subjects {
             About { resource: names.intern(&subject.resource), namespace: names.intern(subject.namespace) }
         };
         let (mut by_key, mut range_ends) = (vec![About::default(); store.strings.count()], FxHashMap::default());
-        store.calls.iter().for_each_in_turns(|call| {
+        store.calls.ids().for_each_in_turns(|id| {
+            let call = store.calls.row(id);
             let known = &mut by_key[call.key.0 as usize];
             if call.key != Symbol::EMPTY && known.resource == Symbol::EMPTY {
                 *known = about(&store.strings[call.key]);

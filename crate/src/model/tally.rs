@@ -111,6 +111,7 @@ impl SourceTally {
         self.is_nameless_export |= other.is_nameless_export;
     }
 
+    #[inline(always)]
     fn note(&mut self, record: &Record) {
         self.encodings |= 1 << record.encoding as u8;
         self.flags |= record.flags;
@@ -218,7 +219,7 @@ impl Counter {
     }
 
     /// Returns whether zap began to drop this message here.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, store: &Store, record: &Record) -> bool {
         let source = self.source(record.source);
         source.etcd_lines += u64::from(record.lines);
@@ -234,7 +235,7 @@ impl Counter {
             window.lines == SAMPLED_FROM && record.encoding.is_zap() && !record.has(Record::VARYING_MESSAGE);
         self.tally.messages[slot].add(match store.event(record) {
             Some(row) => MessageTally { count: row.repeats.into(), longest: row.event.duration(), is_sampled },
-            None => MessageTally { count: 1, longest: Some(store.calls[record.detail].duration), is_sampled },
+            None => MessageTally { count: 1, longest: Some(store.calls.row(record.detail).duration), is_sampled },
         });
         is_sampled
     }

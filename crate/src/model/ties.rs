@@ -52,7 +52,7 @@ fn is_of_a_logged_life(member: &Member, dump: &Dump) -> bool {
 }
 
 fn in_roster(store: &Store, roster: &Roster, dump: &Dump) -> Result<(Party, bool), Misfit> {
-    let source = store.records[dump.record].source;
+    let source = store.records.row(dump.record).source;
     let named = dump.id.map(|id| roster.membership.party(id));
     let mentioned = || {
         let places = [
@@ -102,7 +102,8 @@ pub fn tie(store: &Store, rosters: &[Roster], dump: &Dump) -> Result<Tie, Misfit
         }
     }
     let score = |tie: &Tie| {
-        rosters[tie.roster].nearness(store, store.records[dump.record].source) + if tie.is_assumed { 0 } else { 1000 }
+        rosters[tie.roster].nearness(store, store.records.row(dump.record).source)
+            + if tie.is_assumed { 0 } else { 1000 }
     };
     sole_best(ties.iter().map(|tie| (*tie, score(tie)))).ok_or(if ties.is_empty() { misfit } else { Misfit::Nameless })
 }
@@ -110,7 +111,7 @@ pub fn tie(store: &Store, rosters: &[Roster], dump: &Dump) -> Result<Tie, Misfit
 /// Makes clusters of dumps that came with no log, and gives each dump's tie. Members are one cluster if they name each other,
 /// or stand in one file.
 pub fn rosters_without_logs(store: &Store, dumps: &[Dump]) -> (Vec<Roster>, Vec<Tie>) {
-    let source_of = |dump: &Dump| store.records[dump.record].source;
+    let source_of = |dump: &Dump| store.records.row(dump.record).source;
     let is_same_member = |one: &Dump, other: &Dump| match (one.id, other.id) {
         (Some(one), Some(other)) => one == other,
         _ => one.target == other.target && (one.target != Symbol::EMPTY || source_of(one) == source_of(other)),

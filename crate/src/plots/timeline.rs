@@ -62,8 +62,10 @@ pub fn timeline(scope: &Scope, selection: &Selection, surface: &Surface, options
 
     let (incidents, in_lanes) = (Bands::new(scope, window, per_pixel), Lanes::new(scope, &lanes, window, per_pixel));
     let gaps = uncovered(selection.members(scope).flat_map(|(_, it)| logged_time(it)).collect(), window, per_pixel);
-    let marked =
-        options.record.filter(|id| id.position() < scope.store.records.count()).map(|id| scope.store.records[id].time);
+    let marked = options
+        .record
+        .filter(|id| id.position() < scope.store.records.count())
+        .map(|id| scope.store.records.row(id).time);
     let backdrop = |y: &Scale| -> Vec<Mark> {
         let bands =
             incidents.bands.iter().map(|(x, ..)| Mark::Area { x: *x, y: y.ends(), ink: Ink::Muted, opacity: 0.11 });

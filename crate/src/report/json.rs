@@ -144,7 +144,7 @@ fn id_of(scope: &Scope, party: Option<Party>) -> Option<String> {
 }
 
 fn place(scope: &Scope, record: RecordId) -> Value {
-    json!({ "path": printable(&scope.store.file_of(record).path), "line": scope.store.records[record].line + 1 })
+    json!({ "path": printable(&scope.store.file_of(record).path), "line": scope.store.records.row(record).line + 1 })
 }
 
 fn evidence(scope: &Scope, evidence: &Cited) -> Value {

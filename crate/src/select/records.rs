@@ -67,7 +67,7 @@ impl RecordList {
             let is_selected =
                 |id: &&RecordId| selection.holds_text(**id) && of_requests.as_ref().is_none_or(|it| it.contains(**id));
             candidates.iter().filter(is_selected).for_each_in_turns(|&id| {
-                let record = &store.records[id];
+                let record = &store.records.row(id);
                 if record.level < filter.least_level {
                     return;
                 }
@@ -100,7 +100,7 @@ impl RecordList {
 
     /// Where a record stands among those that match.
     pub fn position_of(&self, scope: &Scope, record: RecordId) -> Option<usize> {
-        let time_of = |id: &RecordId| scope.store.records[*id].time;
+        let time_of = |id: &RecordId| scope.store.records.row(*id).time;
         let time = (record.position() < scope.store.records.count()).then(|| time_of(&record))?;
         let earlier: usize = self.members.iter().map(|(_, ids)| ids.partition_point(|id| time_of(id) < time)).sum();
         let mut simultaneous = self.starting_at(scope, earlier).take_while(|(_, id)| time_of(id) == time);
@@ -114,7 +114,7 @@ impl RecordList {
         offset: usize,
     ) -> impl Iterator<Item = (MemberId, RecordId)> + use<'a> {
         let store = scope.store;
-        let time = |id: &RecordId| store.records[*id].time;
+        let time = |id: &RecordId| store.records.row(*id).time;
         let before =
             |instant: Instant| self.members.iter().map(move |(_, ids)| ids.partition_point(|id| time(id) < instant));
         let mut bounds = scope.cluster().full_span.widened(Duration::micros(1));

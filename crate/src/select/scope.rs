@@ -102,7 +102,7 @@ impl<'a> Scope<'a> {
 
     /// A record's file and line, as `path:12`.
     pub fn place(&self, record: RecordId) -> String {
-        format!("{}:{}", self.names.file(&self.store.file_of(record).path), self.store.records[record].line + 1)
+        format!("{}:{}", self.names.file(&self.store.file_of(record).path), self.store.records.row(record).line + 1)
     }
 
     /// What the logs cannot tell, in prose.

@@ -29,11 +29,6 @@ impl<I: RowId, T> Paged<I, T> {
         self.rows
     }
 
-    /// Every id, in order.
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
-        (0..self.rows).map(I::at)
-    }
-
     /// Appends a row.
     pub fn push(&mut self, row: T) {
         let page = self.rows >> PAGE_BITS;
@@ -56,11 +51,5 @@ impl<I: RowId, T> Index<I> for Paged<I, T> {
     #[inline(always)]
     fn index(&self, row: I) -> &T {
         &self.pages[row.position() >> PAGE_BITS][row.position() % PAGE_ROWS]
-    }
-}
-
-impl<I: RowId, T> IndexMut<I> for Paged<I, T> {
-    fn index_mut(&mut self, row: I) -> &mut T {
-        &mut self.pages[row.position() >> PAGE_BITS][row.position() % PAGE_ROWS]
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::packed::Packed;
 use super::paged::Paged;
 use super::rows::{Call, Claim, ClueRow, Damage, EventRow, Kind, Loss, QuickRequest, Record, Sighted, Step};
 use super::strings::Strings;
@@ -91,11 +92,11 @@ pub struct Store {
     /// In order of first sight.
     pub sources: IdVec<SourceId, Source>,
     /// The records of one source are in the order of its lines.
-    pub records: Paged<RecordId, Record>,
+    pub records: Packed<RecordId, Record, 9>,
     /// Those of the records that time something.
-    pub calls: Paged<u32, Call>,
+    pub calls: Packed<u32, Call, 11>,
     /// Those of the traces.
-    pub steps: Paged<u32, Step>,
+    pub steps: Packed<u32, Step, 2>,
     /// Those of the catalogued messages.
     pub events: Paged<u32, EventRow>,
     /// In order of their records. Those of withdrawn files are among them.
@@ -125,9 +126,9 @@ impl Store {
             files: IdVec::default(),
             origins: BTreeMap::new(),
             sources: IdVec::default(),
-            records: Paged::default(),
-            calls: Paged::default(),
-            steps: Paged::default(),
+            records: Packed::default(),
+            calls: Packed::default(),
+            steps: Packed::default(),
             events: Paged::default(),
             clues: Paged::default(),
             claims: Vec::new(),
@@ -139,18 +140,19 @@ impl Store {
     }
 
     /// For a record whose kind [has a call](rows::Kind::has_call).
-    pub fn call(&self, record: RecordId) -> &Call {
-        &self.calls[self.records[record].detail]
+    #[inline(always)]
+    pub fn call(&self, record: RecordId) -> Call {
+        self.calls.row(self.records.row(record).detail)
     }
 
     /// The steps of one trace.
     pub fn steps_from(&self, first: u32, count: u8) -> impl Iterator<Item = Step> {
-        (first..first + u32::from(count)).map(|step| self.steps[step])
+        (first..first + u32::from(count)).map(|step| self.steps.row(step))
     }
 
     /// The stream that a record is in.
     pub fn source_of(&self, record: RecordId) -> &Source {
-        &self.sources[self.records[record].source]
+        &self.sources[self.records.row(record).source]
     }
 
     /// A source's prefix or, if it has none, its path.

@@ -53,7 +53,7 @@ impl<'a> TextReader<'a> {
 
     /// `None` if they can no longer be read.
     pub fn record_bytes(&mut self, record: RecordId) -> Option<&[u8]> {
-        let row = self.store.records[record];
+        let row = self.store.records.row(record);
         self.bytes(self.store.source_of(record).file, row.offset, row.length as usize)
             .filter(|it| it.len() == row.length as usize)
     }

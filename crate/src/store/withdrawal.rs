@@ -69,13 +69,13 @@ impl Store {
         let file_of = |record: &Record| self.sources[record.source].file;
         let mut ends: BTreeMap<FileId, [Imprint; 2]> = BTreeMap::new();
         for record in self.records.iter().filter(|record| partial.contains(&self.files[file_of(record)].origin)) {
-            ends.entry(file_of(record)).or_insert([imprint(record); 2])[1] = imprint(record);
+            ends.entry(file_of(&record)).or_insert([imprint(&record); 2])[1] = imprint(&record);
         }
         let mut holders: FxHashMap<Imprint, BTreeSet<Origin>> =
             ends.values().flatten().map(|&it| (it, BTreeSet::new())).collect();
         for record in self.records.iter() {
-            if let Some(holders) = holders.get_mut(&imprint(record)) {
-                holders.extend(whole.get(&self.files[file_of(record)].origin));
+            if let Some(holders) = holders.get_mut(&imprint(&record)) {
+                holders.extend(whole.get(&self.files[file_of(&record)].origin));
             }
         }
         let mut copies: BTreeMap<Origin, BTreeSet<Origin>> = BTreeMap::new();

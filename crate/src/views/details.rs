@@ -133,7 +133,7 @@ pub fn record_view(
     reader: &mut TextReader,
 ) -> Option<Vec<Block>> {
     let (store, cluster) = (scope.store, scope.model.clusters.get(scope.id));
-    let record = (id.position() < store.records.count()).then(|| store.records[id])?;
+    let record = (id.position() < store.records.count()).then(|| store.records.row(id))?;
     let at = Span::at(record.time);
     let member = cluster
         .and_then(|it| it.members.ids().find(|&member| it.members[member].log.records_in(store, at).contains(&id)));

@@ -53,7 +53,7 @@ fn stating_line(scope: &Scope, finding: &Finding, reader: &mut TextReader) -> Op
     let record = finding.weighing.why.iter().find(is_quoted)?.record;
     let text = reader.record_bytes(record)?;
     Some(RawLine {
-        number: scope.store.records[record].line + 1,
+        number: scope.store.records.row(record).line + 1,
         text: raw_lines::shown(&text[..text.len().min(SHOWN_BYTES)]),
         is_subject: true,
     })

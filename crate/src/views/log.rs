@@ -36,7 +36,7 @@ pub fn window(scope: &Scope, list: &RecordList, offset: usize, rows: usize, read
         [("Time", Content::Time), ("Member", Content::Name), ("Level", Content::Name), ("Line", Content::Code)];
     let mut table = Table::new("Log", &columns);
     for (member, id) in list.starting_at(scope, offset).take(rows) {
-        let Record { time, level, .. } = scope.store.records[id];
+        let Record { time, level, .. } = scope.store.records.row(id);
         let level = Cell::from(level.name())
             .toned_if(level <= Level::Info, Tone::Muted)
             .toned_if(level >= Level::Error, Tone::Bad);

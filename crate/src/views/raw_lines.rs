@@ -31,7 +31,7 @@ pub fn raw_lines(
         lines.sort_by_key(|line| (line.number, !line.is_subject));
         lines.dedup_by(|later, earlier| later.number == earlier.number && !later.is_subject);
         if let Some(id) = singled_out {
-            let number = (file_of(&id) == file_of(&records[0])).then(|| scope.store.records[id].line + 1);
+            let number = (file_of(&id) == file_of(&records[0])).then(|| scope.store.records.row(id).line + 1);
             lines.iter_mut().for_each(|line| line.is_subject &= Some(line.number) == number);
         }
         Block::Lines {
@@ -43,7 +43,7 @@ pub fn raw_lines(
 }
 
 fn in_context(scope: &Scope, id: RecordId, reader: &mut TextReader) -> Vec<RawLine> {
-    let (record, file) = (scope.store.records[id], scope.store.source_of(id).file);
+    let (record, file) = (scope.store.records.row(id), scope.store.source_of(id).file);
     let line = |number: u32, bytes: &[u8], is_subject| RawLine { number: number + 1, text: shown(bytes), is_subject };
     let Some(own) = reader.record_bytes(id) else { return vec![line(record.line, UNAVAILABLE.as_bytes(), true)] };
     let (mut lines, last_line) =

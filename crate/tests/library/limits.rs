@@ -97,7 +97,7 @@ fn sources() {
     let section = |index| format!("==> etcd [{index}] <==\n{}", read_apply(index * 1000, 200, "/a"));
     let file = |first: i64| (format!("{first}.log"), (first..first + 500).map(section).collect::<String>());
     let files: Vec<_> = (0..=limits::SOURCES as i64).step_by(500).map(file).collect();
-    assert_refused(&report_of(&files), "16,000,000 records from 60,000 sources");
+    assert_refused(&report_of(&files), "26,000,000 records from 60,000 sources");
 }
 
 #[test]

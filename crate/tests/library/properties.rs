@@ -105,7 +105,7 @@ fn is_as_laid_out(line: &str) -> bool {
 /// All that the store holds of one line, but for its length.
 fn rows_of(line: &str) -> String {
     let store = investigate(&[("etcd.log", line)]).merger.store;
-    let record = Record { length: 0, ..store.records[RecordId::default()] };
+    let record = Record { length: 0, ..store.records.row(RecordId::default()) };
     let (steps, strings): (Vec<_>, Vec<_>) = (store.steps.iter().collect(), store.strings.iter().collect());
     format!(
         "{record:?} {:?} {steps:?} {strings:?} {:?}",

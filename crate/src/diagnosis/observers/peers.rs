@@ -53,7 +53,7 @@ pub fn silent_leader(store: &Store, episode: &Episode) -> Option<Sighting> {
     let missed_at = others.map(|symptom| symptom.span.start).min()?;
     // Raft's own lines in 3.4 are cut to the second, so one written on waking can seem up to a second early.
     let next = *log.records_in(store, Span::new(missed_at - timeout / 2, Instant::MAX)).first()?;
-    let woke_at = store.records[next].time;
+    let woke_at = store.records.row(next).time;
     let silent_for = woke_at - missed_at;
     let has_restarted = log.last_start_before(woke_at).is_some_and(|start| start >= missed_at);
     // A leader that is cut off steps down by itself, and goes on campaigning.
