@@ -4,6 +4,7 @@ pub mod clock;
 pub mod id_vec;
 pub mod ids;
 pub mod limits;
+pub mod parallel;
 pub mod printable;
 pub mod span;
 pub mod time;

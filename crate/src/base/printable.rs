@@ -2,6 +2,9 @@
 
 /// Shows control characters, and those that reorder text, as escapes.
 pub fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let is_unsafe = |letter: char| {
         letter.is_control()
             || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')

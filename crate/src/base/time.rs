@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 
 /// A point in time, counted from the Unix epoch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize)]
-#[repr(transparent)]
-#[serde(transparent)]
+// Aligned to four bytes, so that the rows that hold one need no padding.
+#[repr(C, packed(4))]
 pub struct Instant(i64);
 
 /// A length of time, which may be negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable, Serialize, Deserialize)]
-#[repr(transparent)]
-#[serde(transparent)]
+// Aligned to four bytes, so that the rows that hold one need no padding.
+#[repr(C, packed(4))]
 pub struct Duration(i64);
 
 /// One millisecond.

@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::observers::sighting::Setting;
 use super::weighing::{Confidence, Weighing, weigh};
 use crate::base::ids::Party;
+use crate::base::parallel;
 use crate::model::outages::Departure;
 
 /// Some patterns' evidence, and what it comes to.
@@ -79,7 +80,7 @@ impl Case {
 
 /// One case for each answer. What a winner leaves unexplained stays a case of its own.
 pub fn weigh_patterns(setting: Setting, patterns: &[Vec<EpisodeIndex>]) -> Vec<Case> {
-    let mut cases: Vec<Case> = patterns.iter().map(|episodes| Case::new(setting, episodes)).collect();
+    let mut cases: Vec<Case> = parallel::map(patterns.iter().collect(), |episodes| Case::new(setting, episodes));
     loop {
         let before = cases.len();
         cases = join_alike(setting, cases);

@@ -52,6 +52,10 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// Whether it is about large requests at work.
+    pub fn is_work(self) -> bool {
+        matches!(self, Self::Reading | Self::Deleting)
+    }
     /// Whether the waits in it are evidence. Around an alarm, an outage or a job that blocks, they are only its effects.
     pub fn leaves_waits_open(self) -> bool {
         matches!(self, Self::Sync(_) | Self::DuringCompaction | Self::DuringSnapshot | Self::Waiting)
@@ -136,7 +140,7 @@ pub struct Episodes<'a> {
 impl<'a> Episodes<'a> {
     /// None yet.
     pub fn with_room_for(cluster: &'a Cluster, symptoms: usize) -> Self {
-        Self { cluster, entries: Vec::new(), symptoms: Vec::with_capacity(symptoms) }
+        Self { cluster, entries: Vec::with_capacity(symptoms), symptoms: Vec::with_capacity(symptoms) }
     }
 
     /// Adds an episode, unless there is nothing in it.

@@ -8,6 +8,7 @@ use super::measures::Measures;
 use super::observers::sighting::{Scene, Setting, Sighting};
 use super::observers::{clients, histograms, host, load, maintenance, overlap, peers, reach, stated, waits};
 use crate::base::ids::{MemberId, Party};
+use crate::base::parallel;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
@@ -101,7 +102,14 @@ impl Evidence {
     /// Measures and observes more episodes.
     pub fn add(&mut self, setting: Setting, indexes: &[EpisodeIndex]) {
         self.episodes.extend(indexes);
-        indexes.iter().for_each_in_turns(|&index| self.add_episode(setting, index));
+        let mut measures = std::mem::take(&mut self.measures);
+        let episodes = indexes.iter().map(|&index| setting.episodes.get(index));
+        let measured = episodes.filter(|it| it.topic.leaves_waits_open() || it.topic.is_work());
+        parallel::both(
+            || measured.for_each_in_turns(|episode| measures.add(setting.store, &episode)),
+            || indexes.iter().for_each_in_turns(|&index| self.add_episode(setting, index)),
+        );
+        self.measures = measures;
     }
 
     fn add_episode(&mut self, Setting { store, cluster, episodes, .. }: Setting, index: EpisodeIndex) {
@@ -111,12 +119,9 @@ impl Evidence {
         }
         self.span = Some(self.span.map_or(episode.span, |span| span.hull(episode.span)));
         self.length += episode.span.length();
-        let (is_open, is_work) =
-            (episode.topic.leaves_waits_open(), matches!(episode.topic, Topic::Reading | Topic::Deleting));
+        let (is_open, is_work) = (episode.topic.leaves_waits_open(), episode.topic.is_work());
         (self.has_open_waits, self.has_work) = (self.has_open_waits | is_open, self.has_work | is_work);
-        if is_open || is_work {
-            self.measures.add(store, &episode);
-        }
+
         self.in_compactions.extend((episode.topic == Topic::DuringCompaction).then_some(index));
         let observers = OF_ANY_EPISODE.iter().chain(if is_open { &OF_OPEN_EPISODES[..] } else { &[] });
         for (position, observe) in observers.enumerate() {

@@ -95,7 +95,8 @@ impl Finding {
             episodes.get(next).span.start <= busy_until + CALM
         });
         let mut symptoms = Vec::with_capacity(indexes.iter().map(|&index| episodes.get(index).symptoms.len()).sum());
-        let (mut incidents, mut harm, mut window) = (Vec::new(), Harm::default(), BusyWindow::default());
+        let (mut incidents, mut harm, mut window) =
+            (Vec::with_capacity(indexes.len()), Harm::default(), BusyWindow::default());
         let mut is_routine = true;
         bouts.for_each_in_turns(|bout| {
             let (first, mut span, mut occasion) = (symptoms.len(), episodes.get(bout[0]).span, Occasion::default());

@@ -6,17 +6,30 @@ use super::symptom::Symptom;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
+use crate::model::cluster::Cluster;
+use crate::model::stalls::{Nature, Stall};
 
 /// Symptoms in order of start, each of which can be taken once.
 pub struct Pool {
     symptoms: Vec<Symptom>,
     is_taken: Vec<bool>,
+    /// The positions of all but the usual stalls, of which a log can have millions.
+    unusual: Vec<u32>,
 }
 
 impl Pool {
     /// `symptoms` are in order of start.
-    pub fn new(symptoms: Vec<Symptom>) -> Self {
-        Self { is_taken: vec![false; symptoms.len()], symptoms }
+    pub fn new(cluster: &Cluster, symptoms: Vec<Symptom>) -> Self {
+        let is_usual =
+            |stall: &Stall| stall.failed == 0 && matches!(stall.nature, Nature::Waiting | Nature::WaitingInside);
+        let unusual = (0..).zip(&symptoms).filter(|(_, it)| !it.stall(cluster).is_some_and(is_usual));
+        Self { is_taken: vec![false; symptoms.len()], unusual: unusual.map(|(at, _)| at).collect_in_turns(), symptoms }
+    }
+
+    /// Takes the wanted among all free symptoms, other than stalls of requests that waited and then succeeded.
+    pub fn take_unusual(&mut self, is_wanted: impl Fn(&Symptom) -> bool) -> Vec<Symptom> {
+        let wanted = self.unusual.iter().map(|&at| at as usize).filter(|&at| is_wanted(&self.symptoms[at]));
+        wanted.filter(|&at| !std::mem::replace(&mut self.is_taken[at], true)).map(|at| self.symptoms[at]).collect()
     }
 
     fn starting_in(&self, window: Span) -> Range<usize> {

@@ -38,7 +38,7 @@ const SUBSTANTIAL_JOB: Duration = Duration::millis(500);
 pub fn split<'a>(store: &Store, cluster: &'a Cluster) -> Episodes<'a> {
     let symptoms = symptom::collect(store, cluster);
     let episodes = Episodes::with_room_for(cluster, symptoms.len());
-    let mut splitter = Splitter { cluster, pool: Pool::new(symptoms), episodes };
+    let mut splitter = Splitter { cluster, pool: Pool::new(cluster, symptoms), episodes };
     splitter.alarms(Alarm::NoSpace, Outcome::NoSpace);
     splitter.alarms(Alarm::Corrupt, Outcome::Corrupt);
     splitter.gauges();
@@ -104,7 +104,7 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     fn alarms(&mut self, alarm: Alarm, refusal: Outcome) {
         let cluster = self.cluster;
-        let signs = self.pool.take(Span::ALWAYS, |it| {
+        let signs = self.pool.take_unusual(|it| {
             matches!(it.event(cluster), Some(Event::Alarm { kind, .. }) if *kind == alarm)
                 || it.has_failure(cluster, refusal)
         });
@@ -125,8 +125,7 @@ impl Splitter<'_> {
     }
 
     fn drift(&mut self) {
-        let reports =
-            self.pool.take(Span::ALWAYS, |it| matches!(it.event(self.cluster), Some(Event::ClockDrift { .. })));
+        let reports = self.pool.take_unusual(|it| matches!(it.event(self.cluster), Some(Event::ClockDrift { .. })));
         bouts(&reports, DRIFT_GAP).for_each(|reports| self.episodes.add(Topic::Drift, reports));
     }
 
@@ -193,14 +192,14 @@ impl Splitter<'_> {
     }
 
     fn strange_errors(&mut self) {
-        for error in self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::StrangeError(_))) {
+        for error in self.pool.take_unusual(|it| matches!(it.sign, Sign::StrangeError(_))) {
             self.episodes.add(Topic::StrangeError(error.member), &[error]);
         }
     }
 
     fn lasting_losses(&mut self) {
         let lasting =
-            self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::LostPeer(_)) && it.span.length() > LASTING_LOSS);
+            self.pool.take_unusual(|it| matches!(it.sign, Sign::LostPeer(_)) && it.span.length() > LASTING_LOSS);
         for losses in bouts(&lasting, CALM) {
             let at_onset = self.pool.take(Span::at(losses[0].span.start).widened(AFTERMATH), |_| true);
             self.episodes.add(Topic::Waiting, &[losses, &at_onset].concat());
@@ -212,7 +211,7 @@ impl Splitter<'_> {
         let cluster = self.cluster;
         let is_lasting =
             |it: &Symptom| it.leaderless(cluster).is_some() && it.span.length() >= 3 * cluster.election_timeout;
-        let lasting = self.pool.take(Span::ALWAYS, is_lasting);
+        let lasting = self.pool.take_unusual(is_lasting);
         for bout in bouts(&lasting, CALM) {
             let span = bout.iter().fold(bout[0].span, |span, symptom| span.hull(symptom.span));
             let is_effect =
@@ -224,7 +223,7 @@ impl Splitter<'_> {
 
     /// Defragmentation holds the backend's locks throughout, so it accounts for what mostly lies within it.
     fn defrags(&mut self) {
-        for defrag in self.pool.take(Span::ALWAYS, |it| matches!(it.sign, Sign::Defrag(_))) {
+        for defrag in self.pool.take_unusual(|it| matches!(it.sign, Sign::Defrag(_))) {
             let window = defrag.span.widened(USUAL_THRESHOLD);
             let is_inside = |it: &Symptom| {
                 it.member == defrag.member && it.span.touches(window) && 2 * it.span.overlap(window) >= it.span.length()
@@ -236,8 +235,7 @@ impl Splitter<'_> {
 
     /// Stalls in which large requests were at work, with their victims.
     fn own_work(&mut self, nature: Nature, topic: Topic) {
-        let working =
-            self.pool.take(Span::ALWAYS, |it| it.stall(self.cluster).is_some_and(|stall| stall.nature == nature));
+        let working = self.pool.take_unusual(|it| it.stall(self.cluster).is_some_and(|stall| stall.nature == nature));
         for bout in bouts(&working, CALM) {
             let victims = self.victims_between(bout);
             self.episodes.add(topic, &[bout, &victims].concat());
@@ -261,7 +259,7 @@ impl Splitter<'_> {
     /// A sync accounts for what began during it on its own member and, unless that was a follower, on the others.
     fn slow_syncs(&mut self) {
         let cluster = self.cluster;
-        let mut syncs = self.pool.take(Span::ALWAYS, |it| it.is_slow_sync(cluster));
+        let mut syncs = self.pool.take_unusual(|it| it.is_slow_sync(cluster));
         syncs.sort_by_key(|sync| sync.member);
         let window = |sync: &Symptom| Span::new(sync.span.start - SECOND, sync.span.end + 2 * cluster.election_timeout);
         let mut found: Vec<(&[Symptom], Vec<Symptom>)> = Vec::new();

@@ -12,6 +12,7 @@ use super::observers::sighting::Setting;
 use super::{consequences, patterns, splitting};
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{ClusterId, FindingId};
+use crate::base::parallel;
 use crate::base::time::Duration;
 use crate::model::build::Model;
 use crate::model::cluster::Cluster;
@@ -111,7 +112,7 @@ impl Diagnosis {
     /// Diagnoses each cluster by itself.
     pub fn make(store: &Store, model: &Model) -> Self {
         let verdicts: IdVec<ClusterId, Verdict> =
-            model.clusters.iter().map(|cluster| Verdict::reach(store, model, cluster)).collect();
+            parallel::map(model.clusters.iter().collect(), |cluster| Verdict::reach(store, model, cluster)).into();
         let mut gravest_first: Vec<ClusterId> = verdicts.ids().collect();
         gravest_first.sort_by_cached_key(|&id| Reverse((verdicts[id].severity(), verdicts[id].lost_time())));
         Self { verdicts, gravest_first }

@@ -8,15 +8,17 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::wrapped;
-use crate::syntax::repair;
 use crate::syntax::substring::position_in_bytes;
+use crate::syntax::{klog, repair};
 
 /// Whether `line` belongs to the group of the line before it.
 #[inline]
 pub fn continues(previous: &[u8], line: &[u8]) -> bool {
     const ZAP: &[u8] = b"{\"level\"";
     const AUDIT: &[u8] = b"{\"kind\":\"";
-    if (previous.starts_with(ZAP) && line.starts_with(ZAP)) || (previous.starts_with(AUDIT) && line.starts_with(AUDIT))
+    if (previous.starts_with(ZAP) && line.starts_with(ZAP))
+        || (previous.starts_with(AUDIT) && line.starts_with(AUDIT))
+        || (klog::has_header(previous) && klog::has_header(line))
     {
         return false;
     }
@@ -51,9 +53,13 @@ pub(super) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &st
     text.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)))
 }
 
+const DOCKER: &[u8] = b"{\"log\":\"";
+/// A little less than a piece.
+const PIECE_BYTES: usize = 16_000;
+
 /// Container runtimes split a line every 16 KiB.
 pub(super) fn is_partial(line: &[u8]) -> bool {
-    runtime_piece(line).is_some_and(|piece| piece.is_partial)
+    (line.len() > PIECE_BYTES || !line.starts_with(DOCKER)) && runtime_piece(line).is_some_and(|piece| piece.is_partial)
 }
 
 struct Piece {
@@ -62,12 +68,14 @@ struct Piece {
 }
 
 fn runtime_piece(line: &[u8]) -> Option<Piece> {
-    const DOCKER: &[u8] = b"{\"log\":\"";
     const CRI_WITHIN: usize = 300;
     if line.starts_with(DOCKER) {
         let end = memmem::rfind(line, b"\",\"stream\":")?.max(DOCKER.len());
         // Exports often strip the line feed that marks the last piece, so a short piece is never partial.
-        return Some(Piece { content: DOCKER.len()..end, is_partial: end > 16_000 && !line[..end].ends_with(b"\\n") });
+        return Some(Piece {
+            content: DOCKER.len()..end,
+            is_partial: end > PIECE_BYTES && !line[..end].ends_with(b"\\n"),
+        });
     }
     let head = &line[..line.len().min(CRI_WITHIN)];
     let at = position_in_bytes(&head[..memchr::memchr(b'{', head).unwrap_or(head.len())], b" std")?;
@@ -103,7 +111,7 @@ fn continues_json(previous: &[u8], line: &[u8]) -> bool {
 /// Whether a line ends as one of a Go stack trace does, whatever prefix it has.
 pub(super) fn is_stack_line(line: &[u8]) -> bool {
     let line = line.trim_ascii_end();
-    let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or(line);
+
     let holds = |text: &[u8], needle: &str| position_in_bytes(text, needle.as_bytes()).is_some();
     match line.last() {
         None => true,
@@ -114,6 +122,7 @@ pub(super) fn is_stack_line(line: &[u8]) -> bool {
         Some(b')') => line.ends_with(b"(...)") || line.ends_with(b"()") || holds(line, "(0x") || holds(line, "({0x"),
         Some(b'}' | b'"') => false,
         Some(_) => {
+            let last_word = line.rsplit(u8::is_ascii_whitespace).next().unwrap_or(line);
             let is_location =
                 last_word.starts_with(b"+0x") || last_word.starts_with(b"pc=0x") || holds(last_word, ".go:");
             let is_function =

@@ -39,6 +39,29 @@ impl Batch {
         }
     }
 
+    /// The start of a block, by which to judge the rest.
+    pub fn sample(block: &[u8]) -> Self {
+        const SAMPLE_BYTES: usize = 32 << 10;
+        Self::parse(&block[..block.len().min(SAMPLE_BYTES)])
+    }
+
+    /// Whether most of it is of the kinds of line that have a shortcut, and so is quicker to parse than to pack.
+    pub fn is_quick_to_parse(&self) -> bool {
+        self.body.as_ref().is_some_and(|Body { rows, .. }| 2 * rows.searched_lines < rows.lines)
+    }
+
+    /// Whether its whole groups hold a record.
+    pub fn has_records(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| !body.rows.records.is_empty())
+    }
+
+    /// Whether any of its lines could be asked for later.
+    pub fn has_lines_of_use(&self) -> bool {
+        let is_of_use = |rows: &Rows| !rows.records.is_empty() || rows.damaged_lines > 0;
+        self.body.as_ref().is_none_or(|body| is_of_use(&body.rows))
+            || [&self.head, &self.tail].into_iter().any(|edge| is_of_use(&parse::parse(edge)))
+    }
+
     /// The same with the block's packed text, for a file that cannot be read again.
     pub fn keeping(self, packed_text: Vec<u8>) -> Self {
         Self { packed_text, ..self }

@@ -6,7 +6,8 @@ use super::batch::{Batch, Body};
 use super::parse;
 use super::parsed::{LocalSource, Rows};
 use crate::base::ids::{FileId, RecordId, RowId, SourceId};
-use crate::base::time::{Duration, SECOND};
+use crate::base::span::Span;
+use crate::base::time::{Duration, Instant, SECOND};
 use crate::base::{limits, units};
 use crate::input::sink::Ending;
 use crate::store::rows::{Claim, ClueRow, Damage, Kind, QuickRequest, Record};
@@ -99,13 +100,14 @@ impl Merger {
             reading.received += u64::from(length);
             self.extend_seam(file, reading, &tail);
         }
-        let is_of_use = is_all_head
-            || self.store.records.count() > records_before
-            || self.store.files[file].damaged_lines > damage_before
-            || !parse::parse(&tail).records.is_empty();
-        if !packed_text.is_empty() && is_of_use && self.store.kept_text_bytes < limits::KEPT_TEXT_BYTES {
-            self.store.kept_text_bytes += packed_text.len();
-            self.store.files[file].kept_text.push(KeptBlock { offset: block_offset, packed: packed_text });
+        let is_of_use = || {
+            is_all_head
+                || self.store.records.count() > records_before
+                || self.store.files[file].damaged_lines > damage_before
+                || !parse::parse(&tail).records.is_empty()
+        };
+        if !packed_text.is_empty() && is_of_use() {
+            self.store.keep_text(file, KeptBlock { offset: block_offset, packed: packed_text });
         }
     }
 
@@ -209,14 +211,19 @@ impl Merger {
                 _ => record.detail + first_call,
             };
             place_in_time(&mut self.store.sources[record.source], &mut record);
-            self.store.records.push(&record);
+            self.store.records.push(record);
         }
         for mut call in rows.calls {
             [call.key, call.range_end, call.caller] = [call.key, call.range_end, call.caller].map(global);
             call.first_step += first_step;
-            self.store.calls.push(&call);
+            self.store.call_starts = self
+                .store
+                .call_starts
+                .hull(Span::at(Instant::EPOCH - call.began_before))
+                .hull(Span::at(Instant::EPOCH - call.duration));
+            self.store.calls.push(call);
         }
-        rows.steps.iter().for_each(|step| self.store.steps.push(step));
+        rows.steps.into_iter().for_each(|step| self.store.steps.push(step));
         rows.events.into_iter().for_each(|event| self.store.events.push(event));
         self.store.claims.extend(
             rows.claims
@@ -251,6 +258,7 @@ fn place_in_time(source: &mut Source, record: &mut Record) {
     if record.kind == Kind::Clue {
         return;
     }
+    source.records += 1;
     source.is_etcd |= !record.has(Record::UNSURE);
     source.is_exported |= record.has(Record::EXPORTED);
     match source.last_time {

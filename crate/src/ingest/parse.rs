@@ -6,47 +6,59 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::parsed::{LocalSource, Meaning, Rows};
+use super::shortcuts::{Shortcut, Shortcuts};
 use crate::base::ids::{EtcdId, RecordId, RowId, SourceId};
 use crate::base::limits;
 use crate::base::time::Instant;
 use crate::framing::find::{Finder, Findings};
 use crate::framing::group;
 use crate::framing::prefix::Context;
-use crate::sources::apiserver::audit;
 use crate::sources::clue::Recognised;
 use crate::sources::etcd::latency::Timer;
+use crate::sources::etcd::layout::Heading;
 use crate::sources::etcd::look_up::Known;
 use crate::sources::etcd::ownership::Owner;
 use crate::sources::etcd::timing::Timing;
 use crate::sources::etcd::unreadable::Unreadable;
-use crate::sources::etcd::{latency, layout, look_up, ownership};
+use crate::sources::etcd::{latency, look_up, ownership};
 use crate::sources::recognise;
 use crate::store::rows::{Claim, Damage, EventRow, Kind, Loss, Record};
+use crate::store::strings::Strings;
 use crate::store::tables::DAMAGE_EXAMPLES;
 use crate::syntax::entry::{Encoding, Entry, Level};
 use crate::syntax::json_value::Fields;
 use crate::syntax::repair;
-use crate::syntax::substring::{holds, position};
-use crate::syntax::timestamp::MinuteCache;
+use crate::syntax::substring::{begins_with, holds, position};
 
 /// The rows of a text that holds only whole groups of lines.
 pub fn parse(text: &[u8]) -> Rows {
+    parse_with(text, Some(Shortcuts::default()))
+}
+
+/// The same, only slower. It is what the shortcuts are tested against.
+pub fn parse_without_shortcuts(text: &[u8]) -> Rows {
+    parse_with(text, None)
+}
+
+fn parse_with(text: &[u8], mut shortcuts: Option<Shortcuts>) -> Rows {
     const TYPICAL_LINE_BYTES: usize = 350;
     let mut builder = Builder::default();
     builder.rows.records.reserve(text.len() / TYPICAL_LINE_BYTES);
     builder.rows.calls.reserve(text.len() / TYPICAL_LINE_BYTES);
     builder.rows.steps.reserve(text.len() / TYPICAL_LINE_BYTES);
+    builder.rows.strings = Strings::with_room_for(text.len() / TYPICAL_LINE_BYTES / 2);
     let text = repair::text(text);
     for (range, line_count) in group::split(text.as_bytes()) {
         let group = &text[range.clone()];
         let group = group.strip_suffix('\r').unwrap_or(group);
-        builder.group_offset = range.start;
+        (builder.group_offset, builder.group_length) = (range.start, group.len());
         builder.line_breaks.clear();
         if line_count > 1 {
             builder.line_breaks.extend(memchr::memchr_iter(b'\n', group.as_bytes()));
         }
-        if !builder.takes_as_laid_out(group) {
+        if line_count > 1 || !shortcuts.as_mut().is_some_and(|it| it.read(group, &mut builder)) {
             Finder::search(group, line_count, &mut builder);
+            builder.rows.searched_lines += line_count as u32;
         }
         builder.rows.lines += line_count as u32;
     }
@@ -57,8 +69,8 @@ pub fn parse(text: &[u8]) -> Rows {
 struct Builder {
     rows: Rows,
     scratch: String,
-    minutes: MinuteCache,
     group_offset: usize,
+    group_length: usize,
     line_breaks: Vec<usize>,
     /// Lines before this one have been counted as etcd's or as damaged.
     accounted_until: u32,
@@ -97,7 +109,10 @@ impl Builder {
 
     #[inline(always)]
     fn source(&mut self, label: &str) -> SourceId {
-        let is_same = |last: &SourceId| self.rows.sources[last.position()].label.bytes().eq(label.bytes());
+        let is_same = |last: &SourceId| {
+            let known = &self.rows.sources[last.position()].label;
+            known.len() == label.len() && (label.is_empty() || begins_with(known, label))
+        };
         self.last_source.filter(is_same).unwrap_or_else(|| self.other_source(label))
     }
 
@@ -114,21 +129,6 @@ impl Builder {
             *self.sources_in_section.entry(label.into()).or_insert(index)
         });
         *self.last_source.insert(source)
-    }
-
-    /// The fast path. Returns whether the line was read.
-    #[inline(always)]
-    fn takes_as_laid_out(&mut self, line: &str) -> bool {
-        let mut timing = Timing::default();
-        let Some(heading) = layout::read(line, &mut self.minutes, &mut timing) else {
-            let audited = audit::read_as_laid_out(line, &mut self.minutes);
-            return audited.map(|found| self.recognised(found, &Context::default(), 0..line.len())).is_some();
-        };
-        let source = self.source("");
-        let meaning = self.rows.add_call(heading.timer, &timing, heading.time, source);
-        let flags = if heading.is_numbered { Record::VARYING_MESSAGE } else { 0 };
-        self.push((Some(heading.level), Encoding::ZapJson), source, meaning, heading.time, flags, 0..line.len());
-        true
     }
 
     fn call(&mut self, timer: Timer, entry: &Entry, time: Instant, label: &str) -> Result<Meaning, Unreadable> {
@@ -232,6 +232,20 @@ fn fingerprint(entry: &Entry) -> u32 {
         |name: &str| matches!(name, "error" | "name" | "took") || name.ends_with("-id") || name.ends_with("-urls");
     let values = entry.fields.0.iter().filter(|(name, _)| is_etcd_s(name)).map(|(_, value)| of_text(&value.text()));
     values.fold(of_text(entry.message), u32::wrapping_add)
+}
+
+impl Shortcut for Builder {
+    #[inline(always)]
+    fn timing(&mut self, heading: Heading, timing: &Timing, label: &str) {
+        let source = self.source(label);
+        let meaning = self.rows.add_call(heading.timer, timing, heading.time, source);
+        let flags = if heading.is_numbered { Record::VARYING_MESSAGE } else { 0 };
+        self.push((Some(heading.level), Encoding::ZapJson), source, meaning, heading.time, flags, 0..self.group_length);
+    }
+
+    fn other(&mut self, found: Recognised, prefix: &str) {
+        self.recognised(found, &Context::default().with_prefix(prefix), 0..self.group_length);
+    }
 }
 
 impl Findings for Builder {

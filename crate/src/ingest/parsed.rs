@@ -39,6 +39,9 @@ pub struct Rows {
     pub section: Option<String>,
     /// All its lines, of whatever program.
     pub lines: u32,
+    /// Those for which there was no shortcut, and which took several times as long.
+    #[serde(skip)]
+    pub searched_lines: u32,
     /// Those of etcd's that could not be read.
     pub damaged_lines: u32,
     /// The first of them.
@@ -135,6 +138,6 @@ impl Rows {
             Timer::ReadLoop => Kind::ReadLoop,
             Timer::Stats => Kind::Stats,
         };
-        Meaning { kind, detail: self.calls.len() as u32 - 1, fingerprint: timing.duration.as_micros() as u32 }
+        Meaning { kind, detail: self.calls.len() as u32 - 1, fingerprint: 0 }
     }
 }

@@ -14,7 +14,7 @@ pub fn settle(store: &mut Store, today: Instant) {
         return;
     }
     let mut last_dated: IdVec<SourceId, Option<Instant>> = vec![None; store.sources.count()].into();
-    for record in store.records.iter().filter(|record| !record.has(Record::NO_YEAR | Record::NO_TIME)) {
+    for record in store.records.rows().filter(|record| !record.has(Record::NO_YEAR | Record::NO_TIME)) {
         last_dated[record.source] = Some(record.time).filter(|_| store.sources[record.source].is_of_use());
     }
     let dated = last_dated.entries().filter_map(|(source, time)| Some((store.sources[source].is_etcd, (*time)?)));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// Large enough to hide the cost of a message between workers, small enough to inflate again for one raw line.
-pub const BLOCK_BYTES: usize = 2 << 20;
+pub const BLOCK_BYTES: usize = 1 << 20;
 
 /// How the reading of a file ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -25,6 +25,10 @@ pub trait Sink {
     fn begin(&mut self, path: &str);
     /// The next part of its text.
     fn block(&mut self, text: &[u8]);
+    /// The same for a part of [`BLOCK_BYTES`]. The sink may keep it, and leave another buffer of that length in its place.
+    fn full_block(&mut self, text: &mut Vec<u8>) {
+        self.block(text);
+    }
     /// It has no more text.
     fn end(&mut self, ending: Ending);
     /// Whether further input would be thrown away.

@@ -136,8 +136,10 @@ impl Walk<'_> {
                 }
             };
             let length = *outcome.as_ref().unwrap_or(&filled);
-            if length > 0 {
-                self.sink.block(&self.block[..length]);
+            match length {
+                0 => {}
+                BLOCK_BYTES => self.sink.full_block(&mut self.block),
+                _ => self.sink.block(&self.block[..length]),
             }
             match outcome {
                 Ok(BLOCK_BYTES) if !self.sink.is_full() => {}

@@ -15,6 +15,7 @@ use super::ties::{Misfit, Tie};
 use super::{belonging, dumps, runs, ties};
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{ClusterId, MemberId, RowId, SourceId};
+use crate::base::parallel;
 use crate::base::span::Span;
 use crate::store::strings::Strings;
 use crate::store::tables::Store;
@@ -41,15 +42,14 @@ pub struct Model {
 impl Model {
     /// The result depends on what the files hold and on their paths, not on their order.
     pub fn build(store: &Store) -> Self {
-        let subjects = Subjects::classify(store);
-        let mut tally = Tally::default();
-        let mut rosters = Vec::new();
-        for Identified { id, members } in identify(store, runs::cut(store)) {
+        let (subjects, identified) = parallel::both(|| Subjects::classify(store), || identify(store, runs::cut(store)));
+        let modelled = parallel::map(identified, |Identified { id, members }| {
             let model = |(position, runs)| LoneMember::model(store, &subjects, MemberId::at(position), runs);
-            let members: Vec<LoneMember> = members.into_iter().enumerate().map(model).collect();
-            members.iter().for_each(|member| tally.add(&member.tally));
-            rosters.push(Roster::new(id, members));
-        }
+            (id, parallel::map(members.into_iter().enumerate().collect(), model))
+        });
+        let mut tally = Tally::default();
+        modelled.iter().flat_map(|(_, members)| members).for_each(|member| tally.add(&member.tally));
+        let mut rosters: Vec<Roster> = modelled.into_iter().map(|(id, members)| Roster::new(id, members)).collect();
         let (dumps, api_requests) = (dumps::find(store), ApiRequests::find(store));
         let ties: Vec<Result<Tie, Misfit>> = if rosters.is_empty() {
             let (without_logs, ties) = ties::rosters_without_logs(store, &dumps);
@@ -61,12 +61,8 @@ impl Model {
         let dump_uses = dump_uses(store, &dumps, &ties);
         let tied = ties.into_iter().zip(dumps).filter_map(|(tie, dump)| Some((tie.ok()?, dump))).collect();
         let shares = belonging::divide(store, &rosters, &api_requests.slow, tied);
-        let clusters = rosters
-            .into_iter()
-            .zip(shares)
-            .map(|(roster, share)| Cluster::assemble(store, &subjects.names, roster, share))
-            .collect();
-
+        let assemble = |(roster, share)| Cluster::assemble(store, &subjects.names, roster, share);
+        let clusters = parallel::map(rosters.into_iter().zip(shares).collect(), assemble).into();
         let (cluster_names, unread) = (cluster_names(store, &clusters), Unread::in_store(store));
         Self { clusters, cluster_names, tally, unread, subjects: subjects.names, api_requests, dump_uses }
     }

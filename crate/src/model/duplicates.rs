@@ -56,7 +56,11 @@ pub fn merge(store: &Store, mut runs: Vec<Run>) -> Merged {
 fn find_among_simultaneous(store: &Store, instant: &[Sighting], duplicates: &mut Vec<RecordId>) {
     let content = |sighting: &Sighting| {
         let record = &store.records.row(sighting.record);
-        (record.kind as u8, record.fingerprint, record.kind.has_call().then(|| store.calls.row(record.detail).key))
+        (
+            record.kind as u8,
+            store.fingerprint(record),
+            record.kind.has_call().then(|| store.calls.row(record.detail).key),
+        )
     };
     let mut sightings = instant.to_vec();
     sightings.sort_by_cached_key(|sighting| (content(sighting), sighting.run, sighting.record));

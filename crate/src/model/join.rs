@@ -89,7 +89,6 @@ impl Joiner {
     ///
     /// ```
     /// use etcdscope::base::time::Instant;
-    /// use etcdscope::input::unpack::Input;
     /// use etcdscope::session::investigation::Investigation;
     ///
     /// let line = |rest: &str| format!(r#"{{"level":"warn","ts":"2026-01-01T00:00:01Z","caller":"etcdserver/a.go:1",{rest}}}"#);
@@ -100,7 +99,7 @@ impl Joiner {
     /// let log = [apply("400ms"), apply("200ms"), trace("00.8", "200ms"), trace("00.6", "400ms")].join("\n");
     ///
     /// let mut investigation = Investigation::default();
-    /// investigation.read("etcd.log", Input::Seekable(std::io::Cursor::new(log)));
+    /// investigation.read("etcd.log", log.as_ref());
     /// investigation.analyse(Instant::EPOCH).unwrap();
     /// let requests = &investigation.model.clusters.rows()[0].requests;
     /// let lines = |request: &etcdscope::model::request::Request| -> Vec<u32> {

@@ -69,9 +69,10 @@ pub struct LoneMember {
 impl LoneMember {
     /// Reads only what no other member's modelling changes, so that all can be modelled at once.
     pub fn model(store: &Store, subjects: &Subjects, id: MemberId, runs: Vec<Run>) -> Self {
-        let (log, tally) = MemberLog::read(store, runs);
+        let (log, tally, mut requests) =
+            MemberLog::read(store, runs, |records| requests::find(store, subjects, id, records));
         let jobs = Jobs::find(&log.events);
-        let mut requests = requests::find(store, subjects, id, &log, &jobs);
+        requests::drop_physical_compactions(store, &mut requests, &jobs);
         let stalls = stalls::find(store, &mut requests);
         let with_first_stall = |span: Span| {
             span.among(&stalls, |it| it.span).first().map_or(span, |it| span.hull(Span::at(it.span.start)))

@@ -9,6 +9,7 @@ use super::order::needs_sorting;
 use super::runs::{PREAMBLE, Run};
 use super::tally::{Counter, Tally};
 use crate::base::ids::{EtcdId, RecordId, SourceId};
+use crate::base::parallel;
 use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
@@ -84,8 +85,12 @@ pub struct MemberLog {
 }
 
 impl MemberLog {
-    /// Merges a member's runs, and counts their lines.
-    pub fn read(store: &Store, runs: Vec<Run>) -> (Self, Tally) {
+    /// Merges a member's runs, and counts their lines. `meanwhile` is given the records, on another core.
+    pub fn read<R: Send>(
+        store: &Store,
+        runs: Vec<Run>,
+        meanwhile: impl FnOnce(&[RecordId]) -> R + Send,
+    ) -> (Self, Tally, R) {
         let label = store.label_of(runs[0].source).into();
         let (id, name) = (runs.iter().find_map(|run| run.member), runs.iter().find_map(|run| run.name.clone()));
         let sources: BTreeSet<SourceId> = runs.iter().map(|run| run.source).collect();
@@ -102,7 +107,8 @@ impl MemberLog {
         }
         let Merged { records, duplicates } = duplicates::merge(store, runs);
         duplicates.iter().for_each(|&id| counter.count_duplicate(&store.records.row(id)));
-        let Contents { events, counts, traits, strange_errors } = contents(store, &records, &mut counter);
+        let (Contents { events, counts, traits, strange_errors }, made) =
+            parallel::both(|| contents(store, &records, &mut counter), || meanwhile(&records));
         let (settings, coverage) = (
             latest_settings(&events, &starts),
             Coverage::new(store, &records, without_losses(store, &sources, &records, stretches)),
@@ -122,7 +128,7 @@ impl MemberLog {
             traits,
             strange_errors,
         };
-        (log, counter.finish())
+        (log, counter.finish(), made)
     }
 
     /// A setting's value, as logged.

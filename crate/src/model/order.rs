@@ -28,7 +28,7 @@ pub fn as_written(store: &Store, source: &Source, mut ids: Vec<RecordId>) -> Vec
             if !is_on_one_page {
                 let record = &store.records.row(id);
                 let (last_page, earlier_pages) =
-                    seen.entry((record.kind as u8, record.fingerprint)).or_insert((page, 0));
+                    seen.entry((record.kind as u8, store.fingerprint(record))).or_insert((page, 0));
                 *earlier_pages += usize::from(std::mem::replace(last_page, page) != page);
                 copy = *earlier_pages;
             }

@@ -65,8 +65,7 @@ pub struct Request {
     pub stats: MaybeRecord,
     /// The sums of its [stretches](super::stretches). The rest of its duration is unaccounted for.
     pub phases: PhaseTimes,
-    /// Where its trace's steps are in the store.
-    pub first_step: u32,
+
     /// Its key, or the first of its range.
     pub key: Symbol,
     /// The user or user agent behind it, if an API request matches it, or else the address that it came from.
@@ -155,7 +154,7 @@ impl Request {
 
     /// The steps of its trace.
     pub fn steps<'a>(&self, store: &'a Store) -> impl Iterator<Item = Step> + use<'a> {
-        store.steps_from(self.first_step, self.step_count)
+        store.steps_from(self.trace.get().map_or(0, |trace| store.call(trace).first_step), self.step_count)
     }
 
     /// Empty for a single key.

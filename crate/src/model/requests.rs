@@ -6,11 +6,12 @@ use super::effort::effort_by_size;
 use super::jobs::Jobs;
 use super::join::{Joined, Joiner};
 use super::join_rounds::Part;
-use super::member_log::{MemberLog, USUAL_THRESHOLD};
+use super::member_log::USUAL_THRESHOLD;
 use super::request::{PhaseTimes, Request};
 use super::stretches::phase_times;
 use super::subjects::Subjects;
-use crate::base::ids::MemberId;
+use crate::base::ids::{MemberId, RecordId};
+use crate::base::parallel;
 use crate::base::time::{Duration, Instant};
 use crate::base::turns::InTurns;
 use crate::sources::etcd::call::{Method, Outcome, Verb};
@@ -20,19 +21,28 @@ use crate::store::strings::Symbol;
 use crate::store::tables::Store;
 use crate::syntax::entry::Level;
 
-/// The member's slow requests, in order of start. Calls that waited by design are not among them.
-pub fn find(store: &Store, subjects: &Subjects, member: MemberId, log: &MemberLog, jobs: &Jobs) -> Vec<Request> {
-    let most_of_a_kind = [Kind::SlowApply, Kind::Trace, Kind::Stats].map(|kind| log.counts[kind]).into_iter().max();
-    let mut requests: Vec<Request> = Vec::with_capacity(most_of_a_kind.unwrap_or(0) * 5 / 4);
+/// The slow requests in a member's records, in order of start. Waits for a lock or an election are not among them.
+pub fn find(store: &Store, subjects: &Subjects, member: MemberId, mut records: &[RecordId]) -> Vec<Request> {
+    // Most requests leave two records. Room that is never written costs no memory.
+    let mut requests = Vec::with_capacity(records.len() * 3 / 4);
+    // No burst crosses a silence that is longer than any call.
+    let is_silence = |&before: &RecordId, &after: &RecordId| {
+        store.records.row(after).time - store.records.row(before).time > store.call_starts.length()
+    };
+    let sections = std::iter::from_fn(|| {
+        records.split_off(..parallel::section_length(records, is_silence)).filter(|it| !it.is_empty())
+    });
+    parallel::extend(&mut requests, sections, |section| find_in_section(store, subjects, member, section));
+    requests.shrink_to_fit();
+    requests
+}
+
+fn find_in_section(store: &Store, subjects: &Subjects, member: MemberId, records: &[RecordId]) -> Vec<Request> {
+    let mut requests: Vec<Request> = Vec::with_capacity(records.len());
     let (mut joiner, mut is_in_order) = (Joiner::default(), true);
-    bursts_backwards(store, log, |parts| {
+    bursts_backwards(store, records, |parts| {
         let burst = requests.len();
-        joiner.join(store, parts, |joined| {
-            let request = assemble(store, subjects, member, joined);
-            if request.verb != Verb::Compact || !waited_for_its_compaction(store, &request, jobs) {
-                requests.push(request);
-            }
-        });
+        joiner.join(store, parts, |joined| requests.push(assemble(store, subjects, member, joined)));
         requests[burst..].sort_by_key(|request| Reverse(request.span()));
         is_in_order &= burst == 0 || requests.get(burst).is_none_or(|it| it.start <= requests[burst - 1].start);
     });
@@ -45,10 +55,10 @@ pub fn find(store: &Store, subjects: &Subjects, member: MemberId, log: &MemberLo
 
 /// Gives the records that overlap in time, latest burst first. A record is written as its interval ends, so going
 /// backwards a burst is over as soon as a record is older than every start in it.
-fn bursts_backwards(store: &Store, log: &MemberLog, mut each: impl FnMut(&[Part])) {
+fn bursts_backwards(store: &Store, records: &[RecordId], mut each: impl FnMut(&[Part])) {
     let mut parts: Vec<Part> = Vec::new();
     let mut earliest = Instant::MAX;
-    log.records.iter().rev().for_each_in_turns(|&id| {
+    records.iter().rev().for_each_in_turns(|&id| {
         let record = &store.records.row(id);
         if !matches!(record.kind, Kind::SlowApply | Kind::Trace | Kind::Stats) {
             return;
@@ -91,7 +101,7 @@ fn assemble(
         trace: record(trace),
         stats: record(stats),
         phases: PhaseTimes::default(),
-        first_step: trace.map_or(0, |trace| trace.call.first_step),
+
         key,
         client: stats.map_or(Symbol::EMPTY, |stats| stats.call.caller),
         about: subjects.about(key, range_end),
@@ -125,6 +135,10 @@ fn keys_touched(verb: Verb, inner: Option<&Part>, stats: Option<&Part>) -> u32 {
 }
 
 /// A physical compaction answers when its background job ends, and holds up nobody meanwhile.
+pub fn drop_physical_compactions(store: &Store, requests: &mut Vec<Request>, jobs: &Jobs) {
+    requests.retain(|request| request.verb != Verb::Compact || !waited_for_its_compaction(store, request, jobs));
+}
+
 fn waited_for_its_compaction(store: &Store, request: &Request, jobs: &Jobs) -> bool {
     let in_job: Duration = if request.is_traced() {
         request.steps(store).filter(|step| step.meaning().waits_for_own_job()).map(Step::length).sum()

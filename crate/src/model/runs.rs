@@ -45,8 +45,15 @@ pub struct Run {
 
 impl Run {
     fn cut_at(&mut self, length: usize) -> Self {
-        let next = Self { source: self.source, records: self.records.split_off(length), ..Self::default() };
-        std::mem::replace(self, next)
+        // The next run keeps the room for the rest of the source.
+        let records = self.records.drain(..length).collect();
+        let next = Self { source: self.source, records: std::mem::take(&mut self.records), ..Self::default() };
+        Self { records, ..std::mem::replace(self, next) }
+    }
+
+    fn finish(&mut self) -> Self {
+        self.records.shrink_to_fit();
+        std::mem::replace(self, Self { source: self.source, ..Self::default() })
     }
 
     fn contradicts(&self, claim: &Claim) -> bool {
@@ -54,8 +61,9 @@ impl Run {
     }
 
     /// Adds the next record, and moves to `done` what that shows to be another process's.
-    #[inline(always)]
-    fn take(&mut self, store: &Store, (id, record): (RecordId, &Record), claim: Option<&Claim>, done: &mut Vec<Run>) {
+    #[inline(never)]
+    fn take(&mut self, store: &Store, id: RecordId, claim: Option<&Claim>, done: &mut Vec<Run>) {
+        let record = &store.records.row(id);
         let time_of = |id: &RecordId| store.records.row(*id).time;
         let event = store.event(record).map(|row| &row.event);
         if let Some(Event::Started(_)) = event {
@@ -90,7 +98,11 @@ impl Run {
 
 /// The runs of one source are in the order in which they were written.
 pub fn cut(store: &Store) -> Vec<Run> {
-    let mut open: IdVec<SourceId, Run> = store.sources.ids().map(|source| Run { source, ..Run::default() }).collect();
+    let mut open: IdVec<SourceId, Run> = store
+        .sources
+        .entries()
+        .map(|(source, it)| Run { source, records: Vec::with_capacity(it.records), ..Run::default() })
+        .collect();
     let mut previous_times: IdVec<SourceId, Instant> = store.sources.ids().map(|_| Instant::MIN).collect();
     let mut unsorted: IdVec<SourceId, Vec<RecordId>> = store.sources.ids().map(|_| Vec::new()).collect();
     let mut done = Vec::new();
@@ -109,18 +121,23 @@ pub fn cut(store: &Store) -> Vec<Run> {
         if record.time + LONGEST_STEP_BACK < std::mem::replace(&mut previous_times[record.source], record.time) {
             done.push(run.cut_at(run.records.len()));
         }
-        run.take(store, (id, record), claim, &mut done);
+        // Nearly all records of a large log time a call, and so say nothing of whose they are.
+        if record.kind.has_call() && claim.is_none() {
+            run.records.push(id)
+        } else {
+            run.take(store, id, claim, &mut done)
+        }
     });
     for source in store.sources.ids() {
         let run = &mut open[source];
-        done.push(run.cut_at(run.records.len()));
+        done.push(run.finish());
         for copy in order::as_written(store, &store.sources[source], std::mem::take(&mut unsorted[source])) {
             copy.into_iter().for_each_in_turns(|id| {
                 let claim =
                     store.claims.binary_search_by_key(&id, |claim| claim.record).ok().map(|at| &store.claims[at]);
-                run.take(store, (id, &store.records.row(id)), claim, &mut done);
+                run.take(store, id, claim, &mut done);
             });
-            done.push(run.cut_at(run.records.len()));
+            done.push(run.finish());
         }
     }
     done.retain(|run| !run.records.is_empty());

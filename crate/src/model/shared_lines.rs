@@ -34,7 +34,10 @@ fn samples(run: &Run) -> impl Iterator<Item = RecordId> {
 
 /// The pairs of runs, by position, that one member wrote. One line can be the same on two members, so it takes two.
 pub fn pairs(store: &Store, runs: &[Run]) -> Vec<(usize, usize)> {
-    let line = |id: &RecordId| (store.records.row(*id).time, store.records.row(*id).fingerprint);
+    let line = |id: &RecordId| {
+        let record = store.records.row(*id);
+        (record.time, store.fingerprint(&record))
+    };
     let mut wanted: FxHashMap<Line, Vec<(usize, usize)>> = FxHashMap::default();
     for (index, run) in runs.iter().enumerate() {
         for (sample, id) in samples(run).enumerate() {

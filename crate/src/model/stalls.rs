@@ -4,6 +4,7 @@ use super::effort::find_victims;
 use super::request::{NOTABLE_WAIT, Request};
 use crate::base::id_vec::IdRange;
 use crate::base::ids::RequestId;
+use crate::base::parallel;
 use crate::base::span::Span;
 use crate::base::time::Duration;
 use crate::base::turns::InTurns;
@@ -40,19 +41,32 @@ pub enum Nature {
 }
 
 /// `requests` are one member's, in order of start. Their ids count from 0.
-pub fn find(store: &Store, requests: &mut [Request]) -> Vec<Stall> {
-    let (mut stalls, mut first) = (Vec::new(), 0);
+pub fn find(store: &Store, mut requests: &mut [Request]) -> Vec<Stall> {
+    // Room that is never written costs no memory, while a vector that grows leaves its old copies behind.
+    let (mut stalls, all) = (Vec::with_capacity(requests.len()), requests.len());
+    let is_calm = |before: &Request, after: &Request| after.start - before.start > store.call_starts.length();
+    let sections = std::iter::from_fn(|| {
+        let (offset, length) = (all - requests.len(), parallel::section_length(requests, is_calm));
+        Some((offset, requests.split_off_mut(..length).filter(|it| !it.is_empty())?))
+    });
+    parallel::extend(&mut stalls, sections, |(offset, section)| find_in_section(store, section, offset));
+    stalls.shrink_to_fit();
+    stalls
+}
+
+/// `offset` is the position of the first among all the member's requests.
+fn find_in_section(store: &Store, requests: &mut [Request], offset: usize) -> Vec<Stall> {
+    let mut first = 0;
     let next_stall = || {
         let (mut span, mut end) = (requests.get(first)?.span(), first + 1);
         while let Some(request) = requests.get(end).filter(|request| request.start <= span.end) {
             (span.end, end) = (span.end.max(request.end()), end + 1);
         }
-        let positions = std::mem::replace(&mut first, end)..end;
-        find_victims(store, &mut requests[positions.clone()]);
-        Some(sum_up(span, IdRange::at(positions.clone()), &requests[positions]))
+        let start = std::mem::replace(&mut first, end);
+        find_victims(store, &mut requests[start..end]);
+        Some(sum_up(span, IdRange::at(offset + start..offset + end), &requests[start..end]))
     };
-    std::iter::from_fn(next_stall).for_each_in_turns(|stall| stalls.push(stall));
-    stalls
+    std::iter::from_fn(next_stall).collect_in_turns()
 }
 
 fn sum_up(span: Span, ids: IdRange<RequestId>, requests: &[Request]) -> Stall {

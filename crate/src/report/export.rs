@@ -1,23 +1,20 @@
 //! Which export to write, and of what.
 
+use std::io;
+
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::section::ClusterSection;
 use super::{html, json, markdown, spreadsheet, text};
-use crate::base::clock::Clock;
-use crate::base::ids::ClusterId;
-use crate::diagnosis::verdict::Diagnosis;
-use crate::model::build::Model;
 use crate::select::filter::Filter;
 use crate::select::id_set::Hits;
 use crate::select::scope::Scope;
 use crate::select::selection::Selection;
-use crate::store::tables::Store;
 use crate::store::text::TextReader;
 use crate::tables::fleet::MOST_IN_FULL;
 use crate::wording::names::Names;
-use crate::wording::stand_ins::Masked;
+use crate::wording::stand_ins::{Masked, StandIn};
 
 /// The kinds of export.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
@@ -50,21 +47,26 @@ pub struct Export {
 }
 
 impl Export {
-    /// `hits` are those of the filter's text. Times in an export are always UTC.
-    pub fn write(
-        &self,
-        store: &Store,
-        model: &Model,
-        diagnosis: &Diagnosis,
-        filter: &Filter,
-        hits: Option<Hits>,
-        reader: &mut TextReader,
-    ) -> Masked {
-        let names = if self.masks_names && matches!(self.format, Format::Markdown | Format::Html) {
+    /// What shows or masks its names.
+    pub fn names(&self) -> Names {
+        if self.masks_names && matches!(self.format, Format::Markdown | Format::Html) {
             Names::masked()
         } else {
             Names::default()
-        };
+        }
+    }
+
+    /// `any` is the scope of no cluster in particular, and `hits` are those of the filter's text. JSON and CSV, which can
+    /// be large, are never held whole.
+    pub fn write(
+        &self,
+        any: Scope,
+        filter: &Filter,
+        hits: Option<Hits>,
+        reader: &mut TextReader,
+        out: &mut impl io::Write,
+    ) -> io::Result<Vec<StandIn>> {
+        let Scope { model, diagnosis, .. } = any;
         // Programs get the clusters in order of time, and people the gravest first.
         let mut clusters = match self.format {
             Format::Text | Format::Markdown | Format::Html => diagnosis.gravest_first.clone(),
@@ -75,23 +77,24 @@ impl Export {
         if is_overview {
             clusters.truncate(1);
         }
-        let scope = |id| Scope { store, model, diagnosis, id, clock: Clock::default(), names: &names };
+
         let sections: Vec<_> = clusters
             .into_iter()
-            .map(scope)
+            .map(|id| any.moved_to(id))
             .map(|scope| ClusterSection { selection: Selection::new(&scope, filter, hits.clone()), scope })
             .collect();
         let written = match self.format {
-            Format::Text if sections.is_empty() => text::write_without_cluster(&scope(ClusterId::default())),
-            Format::Markdown if sections.is_empty() => markdown::write_without_cluster(&scope(ClusterId::default())),
+            Format::Text if sections.is_empty() => text::write_without_cluster(&any),
+            Format::Markdown if sections.is_empty() => markdown::write_without_cluster(&any),
             Format::Text if is_overview => text::write_overview(&sections[0]),
             Format::Markdown if is_overview => markdown::write_overview(&sections[0]),
-            Format::Html => html::write(&scope(ClusterId::default()), &sections, is_overview || sections.len() > 1),
+            Format::Html => html::write(&any, &sections, is_overview || sections.len() > 1),
             Format::Text => text::write(&sections),
-            Format::Json => json::write(store, model, diagnosis, &sections),
+            Format::Json => return json::write(&any, &sections, out).map(|()| Vec::new()),
             Format::Markdown => markdown::write(&sections, reader),
-            Format::Csv => spreadsheet::write(&sections),
+            Format::Csv => return spreadsheet::write(&sections, out).map(|()| Vec::new()),
         };
-        names.finish(written)
+        let Masked { text, key } = any.names.finish(written);
+        out.write_all(text.as_bytes()).map(|()| key)
     }
 }

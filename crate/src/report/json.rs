@@ -1,20 +1,22 @@
 //! The report for programs. `docs/report.md` documents every field.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use serde::Serialize;
+use serde_json::value::to_raw_value;
 use serde_json::{Map, Value, json};
 
 use super::section::ClusterSection;
 use crate::base::clock::rfc3339;
 use crate::base::ids::{ClusterId, MemberId, Party, RecordId};
+use crate::base::parallel;
 use crate::base::printable::printable;
 use crate::base::time::Duration;
 use crate::diagnosis::causes::Cause;
 use crate::diagnosis::fact::Sender;
 use crate::diagnosis::finding::{Consequence, Finding, Incident};
 use crate::diagnosis::harm::Severity;
-use crate::diagnosis::verdict::Diagnosis;
 use crate::diagnosis::weighing::Confidence;
 use crate::input::sink::Ending;
 use crate::model::api_requests::ApiRequests;
@@ -39,21 +41,23 @@ const FORMAT: u32 = 1;
 const SLOWEST_LISTED: usize = 20;
 const RESOURCES_LISTED: usize = 50;
 const CLIENTS_LISTED: usize = 50;
+const INCIDENTS_AT_ONCE: usize = 1 << 13;
 
 #[derive(Serialize)]
-struct Report {
+struct Report<'a> {
     #[serde(flatten)]
     head: Value,
-    clusters: Vec<ClusterReport>,
+    clusters: Vec<ClusterReport<'a>>,
     sources: Vec<Value>,
 }
 
 /// A log can have a million incidents, too many to build as a tree of values.
 #[derive(Serialize)]
-struct ClusterReport {
+struct ClusterReport<'a> {
     #[serde(flatten)]
     head: Value,
-    incidents: Vec<IncidentReport>,
+    #[serde(serialize_with = "incidents")]
+    incidents: &'a ClusterSection<'a>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +74,11 @@ struct IncidentReport {
     failed: u32,
 }
 
-pub(super) fn write(store: &Store, model: &Model, diagnosis: &Diagnosis, sections: &[ClusterSection]) -> String {
+pub(super) fn write(
+    &Scope { store, model, diagnosis, .. }: &Scope,
+    sections: &[ClusterSection],
+    out: &mut impl io::Write,
+) -> io::Result<()> {
     let messages = model.tally.messages().into_iter().map(|(name, message)| {
 (name.to_owned(), json!({ "count": message.count, "at_least": message.is_sampled, "max_ms": message.longest.map(Duration::as_millis) }))
 });
@@ -89,7 +97,8 @@ pub(super) fn write(store: &Store, model: &Model, diagnosis: &Diagnosis, section
     });
     let sources = source_rows(store, model).iter().map(|row| source(model, row)).collect();
     let report = Report { head, clusters: sections.iter().map(cluster).collect(), sources };
-    serde_json::to_string_pretty(&report).expect("the report has only string keys") + "\n"
+    serde_json::to_writer_pretty(&mut *out, &report)?;
+    writeln!(out)
 }
 
 fn source(model: &Model, row: &SourceRow) -> Value {
@@ -166,7 +175,7 @@ fn member(scope: &Scope, id: MemberId, log: &MemberLog) -> Value {
     })
 }
 
-fn cluster(section: &ClusterSection) -> ClusterReport {
+fn cluster<'a>(section: &'a ClusterSection) -> ClusterReport<'a> {
     let ClusterSection { scope, selection } = section;
     let (cluster, verdict, figures) = (scope.cluster(), scope.verdict(), selection.figures);
     let weighing = verdict.leading().map(|finding| &finding.weighing);
@@ -204,7 +213,7 @@ json!({ "term": term.number, "leader": term.leader.to_string(), "start": term.nu
         "consequences": verdict.consequences().into_iter().map(|it| consequence(scope, it)).collect::<Vec<_>>(),
         "chronology": chronology(scope, selection, usize::MAX).entries.iter().map(|it| moment(scope, it)).collect::<Vec<_>>(),
     });
-    ClusterReport { head, incidents: incidents(section) }
+    ClusterReport { head, incidents: section }
 }
 
 fn moment(scope: &Scope, Told { moment, text }: &Told) -> Value {
@@ -219,24 +228,30 @@ fn moment(scope: &Scope, Told { moment, text }: &Told) -> Value {
     })
 }
 
-fn incidents(ClusterSection { scope, selection }: &ClusterSection) -> Vec<IncidentReport> {
+/// One to a line, which makes a large report a third smaller.
+fn incidents<S: serde::Serializer>(
+    ClusterSection { scope, selection }: &ClusterSection,
+    list: S,
+) -> Result<S::Ok, S::Error> {
     let is_selected = selection.incident_test(scope);
     let mut selected: Vec<_> =
         scope.verdict().incidents().filter(|(finding, incident)| is_selected(finding, incident)).collect();
     selected.sort_by_key(|(_, incident)| incident.span);
-    let report = |(Finding { weighing, .. }, Incident { span, harm, .. }): (&Finding, &Incident)| IncidentReport {
+    let cluster = scope.cluster();
+    let report = |&(Finding { weighing, .. }, Incident { span, harm, .. }): &(&Finding, &Incident)| IncidentReport {
         start: rfc3339(span.start),
         end: rfc3339(span.end),
         cause: weighing.cause,
         confidence: weighing.confidence,
-        member: id_of(scope, weighing.culprit),
+        member: weighing.culprit.and_then(|party| cluster.id_of(party)).map(|id| id.to_string()),
         alternative: weighing.alternative,
         severity: harm.severity(),
         stalled_ms: harm.stalled.as_millis(),
         requests: harm.requests,
         failed: harm.failed,
     };
-    selected.into_iter().map(report).collect()
+    let written = |incident| to_raw_value(&report(incident)).expect("an incident has only string keys");
+    list.collect_seq(selected.chunks(INCIDENTS_AT_ONCE).flat_map(|some| parallel::map(some.iter().collect(), written)))
 }
 
 fn requests(section: &ClusterSection) -> Value {

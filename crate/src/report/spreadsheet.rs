@@ -1,5 +1,7 @@
 //! One row for each slow request.
 
+use std::io;
+
 use super::section::ClusterSection;
 use crate::base::clock::rfc3339;
 use crate::base::id_vec::IdVec;
@@ -39,22 +41,22 @@ fn inert(text: String) -> String {
     }
 }
 
-pub(super) fn write(sections: &[ClusterSection]) -> String {
-    const IN_MEMORY: &str = "writing to memory cannot fail";
+pub(super) fn write(sections: &[ClusterSection], out: &mut impl io::Write) -> io::Result<()> {
     // Where the list separator is a semicolon, an unquoted one in a key would start a new cell.
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-    writer.write_record(HEADER).expect(IN_MEMORY);
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
+    writer.write_record(HEADER).map_err(as_io)?;
     for ClusterSection { scope, selection } in sections {
         let (store, names) = (scope.store, scope.names);
         let members: IdVec<MemberId, String> =
             scope.cluster().members.ids().map(|member| scope.member_name(member)).collect();
+        let cluster = scope.cluster().id.map(|id| id.to_string()).unwrap_or_default();
         let mut requests: Vec<_> = selection.iter(scope).collect();
         requests.sort_by_key(|request| request.start);
         for request in requests {
             let [raft, backend, work, paused] = Phase::ALL.map(|phase| request.time_in(phase).as_millis().to_string());
 
             let row: [String; HEADER.len()] = [
-                scope.cluster().id.map(|id| id.to_string()).unwrap_or_default(),
+                cluster.clone(),
                 members[request.member].clone(),
                 rfc3339(request.start),
                 request.duration.as_millis().to_string(),
@@ -76,8 +78,16 @@ pub(super) fn write(sections: &[ClusterSection]) -> String {
                 scope.place(request.best_record()),
                 if request.client == request.address(store) { String::new() } else { scope.client(request) },
             ];
-            writer.write_record(row.map(inert)).expect(IN_MEMORY);
+            writer.write_record(row.map(inert)).map_err(as_io)?;
         }
     }
-    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect("every cell is a string")
+    writer.flush()
+}
+
+/// The library's own conversion would hide that a pipe was closed.
+fn as_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => unreachable!("every row has as many cells as the header: {other:?}"),
+    }
 }

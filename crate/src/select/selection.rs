@@ -95,7 +95,7 @@ impl Selection {
                 }
                 Span::new(request.start.max(window.start), request.end().min(window.end))
             });
-            stalls.append(&mut Span::merge(spans, Duration::ZERO));
+            stalls.push(Span::merge(spans, Duration::ZERO));
             if !filter.is_about_requests() {
                 let failures = window.among(&member.quick_failures, |failure| Span::at(failure.time)).iter();
                 figures.quick_failures +=
@@ -103,6 +103,11 @@ impl Selection {
             }
         }
         drop(admits);
+        let joined = |mut all: Vec<Span>, own| {
+            all.extend(own);
+            all
+        };
+        let mut stalls = stalls.into_iter().reduce(joined).unwrap_or_default();
         (figures.stalls, figures.stalls_length) = (stalls.len(), stalls.iter().map(|span| span.length()).sum());
         figures.shortest = figures.slowest.map(|_| shortest);
         stalls.sort();

@@ -1,6 +1,9 @@
 //! Routes each question to its view, and remembers the last answers that are slow to work out.
 
+use std::io;
+
 use super::investigation::Investigation;
+use crate::base::clock::Clock;
 use crate::base::ids::RecordId;
 use crate::base::units::counted;
 use crate::chart::draw::Surface;
@@ -34,7 +37,7 @@ use crate::views::overview::Overview;
 use crate::views::question::{Chart, List, View, ViewOptions};
 use crate::views::{chronology, cluster, compare, findings, fleet, log, patterns, resources, sources, time_spent};
 use crate::wording::names::Names;
-use crate::wording::stand_ins::Masked;
+use crate::wording::stand_ins::{Masked, StandIn};
 
 /// What a question is answered from.
 pub struct Context<'a> {
@@ -243,18 +246,20 @@ impl Explorer {
         self.drawn.iter().find(|(known, _)| *known == chart)?.1.tip(&context.scope(&Names::default())?, pointer)
     }
 
-    /// Writes an export.
-    pub fn export(&mut self, context: &Context, export: &Export) -> Masked {
-        let (current, investigation) = (&context.options.filter, context.investigation);
+    /// An export as one text, with its key.
+    pub fn exported(&mut self, context: &Context, export: &Export) -> Masked {
+        let mut text = Vec::new();
+        let key = self.export(context, export, &mut text).expect("writing to memory cannot fail");
+        Masked { text: String::from_utf8(text).expect("every export is text"), key }
+    }
+
+    /// Writes an export, and returns the key to its stand-ins.
+    pub fn export(&mut self, context: &Context, export: &Export, out: &mut impl io::Write) -> io::Result<Vec<StandIn>> {
+        let (current, names) = (&context.options.filter, export.names());
         let filter = if export.is_filtered { current } else { &current.cleared() };
         let hits = self.hits(context, filter);
-        export.write(
-            investigation.store(),
-            &investigation.model,
-            &investigation.diagnosis,
-            filter,
-            hits,
-            &mut context.reader(),
-        )
+        // Times in an export are always UTC.
+        let scope = Scope { clock: Clock::default(), ..context.unchecked_scope(&names) };
+        export.write(scope, filter, hits, &mut context.reader(), out)
     }
 }

@@ -1,19 +1,13 @@
 //! All that has been read, and what was made of it. The page and the command each hold one.
 
-use std::io::{Read, Seek};
-
 use super::changes;
 use super::no_records::no_records;
 use crate::base::ids::{FileId, RowId};
 use crate::base::time::Instant;
 use crate::diagnosis::verdict::Diagnosis;
-use crate::ingest::batch::Batch;
 use crate::ingest::merge::Merger;
 use crate::ingest::years;
-use crate::input::sink::{Ending, Sink};
-use crate::input::unpack::{Input, unpack};
 use crate::model::build::Model;
-use crate::store::packing::pack_text;
 use crate::store::tables::{Origin, Store};
 
 /// The store, its model and its diagnosis.
@@ -25,8 +19,7 @@ pub struct Investigation {
     pub model: Model,
     /// The same.
     pub diagnosis: Diagnosis,
-    /// Whether [`Self::read`] keeps the text, so that raw lines can be had later without the file.
-    pub keeps_text: bool,
+
     /// What the files that were added last changed, in prose. Empty after the first, or if they brought more clusters.
     pub changes: Vec<String>,
     /// Files before this one have been analysed.
@@ -39,27 +32,10 @@ impl Investigation {
         &self.merger.store
     }
 
-    /// Reads a file on this thread.
-    pub fn read<F: Read + Seek>(&mut self, path: &str, input: Input<F>) {
-        let (origin, keep_text) = (self.next_origin(path), self.keeps_text);
-        unpack(
-            path,
-            input,
-            &mut StoreSink { merger: &mut self.merger, origin, keep_text, file: FileId::default(), blocks: 0 },
-        );
-    }
-
-    /// Records a file that was given and not read.
-    pub fn note_unread(&mut self, path: &str, ending: Ending) {
-        let origin = self.next_origin(path);
-        let file = self.merger.open(origin, path);
-        self.merger.close(file, ending);
-    }
-
-    fn next_origin(&mut self, path: &str) -> Origin {
-        let origin = Origin(self.merger.store.origins.len() as u32);
-        self.merger.name_origin(origin, path);
-        origin
+    /// Reads one file, and keeps its text. For many, [`feed`](crate::ingest::feed::feed) is quicker.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn read(&mut self, path: &str, bytes: &[u8]) {
+        crate::ingest::feed::feed(&mut self.merger, |feed| feed.read_bytes(path, bytes));
     }
 
     /// Takes a file that the user gave, with all that was in it, out of the analysis. Returns whether anything of use is left.
@@ -95,33 +71,5 @@ impl Investigation {
         let message = no_records(&self.store().files.rows()[first.position()..]);
         self.merger.store.withdraw(|id, _| id >= first && had_records);
         Err(message)
-    }
-}
-
-struct StoreSink<'a> {
-    merger: &'a mut Merger,
-    origin: Origin,
-    keep_text: bool,
-    file: FileId,
-    blocks: u32,
-}
-
-impl Sink for StoreSink<'_> {
-    fn begin(&mut self, path: &str) {
-        (self.file, self.blocks) = (self.merger.open(self.origin, path), 0);
-    }
-
-    fn block(&mut self, text: &[u8]) {
-        let kept = if self.keep_text { pack_text(text) } else { Vec::new() };
-        self.merger.add(self.file, self.blocks, Batch::parse(text).keeping(kept));
-        self.blocks += 1;
-    }
-
-    fn end(&mut self, ending: Ending) {
-        self.merger.close(self.file, ending);
-    }
-
-    fn is_full(&self) -> bool {
-        self.merger.store.is_full
     }
 }

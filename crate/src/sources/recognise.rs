@@ -26,6 +26,7 @@ fn in_message<'a>(message: &LogMessage<'a>, time: impl FnOnce() -> Option<Stamp>
 }
 
 /// What a line that klog wrote is, if it matters.
+#[inline]
 pub fn in_klog<'a>(line: &KlogLine<'a>) -> Option<Recognised<'a>> {
     in_message(&LogMessage { file: line.file, text: line.message, fields: Fields::default() }, || line.time())
 }

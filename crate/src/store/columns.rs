@@ -9,62 +9,69 @@ use crate::base::ids::{RowId, SourceId};
 use crate::base::time::{Duration, Instant};
 use crate::syntax::entry::Encoding;
 
-/// Four small values in one column, with these many bits each. The last has the rest.
-const SMALL_BITS: u32 = 5;
-
+/// Small values in one column, from the lowest bits up. Those that differ most often come first.
 #[inline(always)]
-fn joined([first, second, third, last]: [u8; 4]) -> i64 {
-    [third, second, first].into_iter().fold(last.into(), |all, value| all << SMALL_BITS | i64::from(value))
+fn joined<const N: usize>(values: [u64; N], bits: [u32; N]) -> u64 {
+    (0..N).rev().fold(0, |all, at| all << bits[at] | values[at])
 }
 
 #[inline(always)]
-fn apart(all: i64) -> [u8; 4] {
-    let small = |at: u32| (all >> (at * SMALL_BITS)) as u8 % (1 << SMALL_BITS);
-    [small(0), small(1), small(2), (all >> (3 * SMALL_BITS)) as u8]
+fn apart<const N: usize>(mut all: u64, bits: [u32; N]) -> [u64; N] {
+    let mut values = [0; N];
+    for at in 0..N {
+        (values[at], all) = (all % (1 << bits[at]), all >> bits[at]);
+    }
+    values
 }
 
-impl Columns<9> for Record {
+/// Kind, level, flags, encoding, lines and source.
+const RECORD_TRAITS: [u32; 6] = [3, 3, 7, 3, 16, 16];
+/// Verb, method, outcome and steps.
+const CALL_TRAITS: [u32; 4] = [5, 4, 4, 8];
+const STEP_PARTS: [u32; 2] = [6, 32];
+/// Added to a delay, in microseconds, so that one just below zero has the same high bits as one above.
+const DELAY_BIAS: i64 = 1 << 11;
+
+impl Columns<7> for Record {
     #[inline(always)]
-    fn to_columns(&self) -> [i64; 9] {
+    fn to_columns(&self) -> [u64; 7] {
         let Self { time, offset, length, line, detail, fingerprint, source, lines, kind, level, encoding, flags } =
             *self;
-        let traits = joined([kind as u8, level as u8, encoding as u8, flags]);
+        let traits = [kind as u64, level as u64, flags.into(), encoding as u64, lines.into(), source.position() as u64];
         [
-            time.as_micros(),
-            offset as i64,
+            time.as_micros() as u64,
+            offset,
             length.into(),
             line.into(),
             detail.into(),
             fingerprint.into(),
-            source.position() as i64,
-            lines.into(),
-            traits,
+            joined(traits, RECORD_TRAITS),
         ]
     }
 
     #[inline(always)]
-    fn from_columns([time, offset, length, line, detail, fingerprint, source, lines, traits]: [i64; 9]) -> Self {
-        let [kind, level, encoding, flags] = apart(traits);
+    fn from_columns(column: impl Fn(usize) -> u64) -> Self {
+        let [kind, level, flags, encoding, lines, source] = apart(column(6), RECORD_TRAITS);
         Self {
-            time: Instant::from_micros(time),
-            offset: offset as u64,
-            length: length as u32,
-            line: line as u32,
-            detail: detail as u32,
-            fingerprint: fingerprint as u32,
+            time: Instant::from_micros(column(0) as i64),
+            offset: column(1),
+            length: column(2) as u32,
+            line: column(3) as u32,
+            detail: column(4) as u32,
+            fingerprint: column(5) as u32,
             source: SourceId::at(source as usize),
             lines: lines as u16,
-            kind: try_cast(kind).unwrap_or(Kind::Clue),
-            level: try_cast(level).unwrap_or_default(),
-            encoding: try_cast(encoding).unwrap_or(Encoding::Foreign),
-            flags,
+            kind: try_cast(kind as u8).unwrap_or(Kind::Clue),
+            level: try_cast(level as u8).unwrap_or_default(),
+            encoding: try_cast(encoding as u8).unwrap_or(Encoding::Foreign),
+            flags: flags as u8,
         }
     }
 }
 
 impl Columns<11> for Call {
     #[inline(always)]
-    fn to_columns(&self) -> [i64; 11] {
+    fn to_columns(&self) -> [u64; 11] {
         let Self {
             began_before,
             duration,
@@ -82,12 +89,12 @@ impl Columns<11> for Call {
             outcome,
         } = *self;
         // A record is written as its call ends, so this is small.
-        let delay = (began_before - duration).as_micros();
-        let traits = joined([method as u8, verb as u8, outcome as u8, step_count]);
+        let delay = (began_before - duration).as_micros() + DELAY_BIAS;
+        let traits = joined([verb as u64, method as u64, outcome as u64, step_count.into()], CALL_TRAITS);
         [
-            delay,
-            duration.as_micros(),
-            revision as i64,
+            delay as u64,
+            duration.as_micros() as u64,
+            revision,
             key.0.into(),
             range_end.0.into(),
             caller.0.into(),
@@ -100,37 +107,92 @@ impl Columns<11> for Call {
     }
 
     #[inline(always)]
-    fn from_columns(
-        [delay, duration, revision, key, range_end, caller, bytes, keys, limit, first_step, traits]: [i64; 11],
-    ) -> Self {
-        let [method, verb, outcome, step_count] = apart(traits);
+    fn from_columns(column: impl Fn(usize) -> u64) -> Self {
+        let (duration, [verb, method, outcome, step_count]) = (column(1) as i64, apart(column(10), CALL_TRAITS));
         Self {
-            began_before: Duration::micros(duration.wrapping_add(delay)),
+            began_before: Duration::micros(duration.wrapping_add(column(0) as i64).wrapping_sub(DELAY_BIAS)),
             duration: Duration::micros(duration),
-            revision: revision as u64,
-            key: Symbol(key as u32),
-            range_end: Symbol(range_end as u32),
-            caller: Symbol(caller as u32),
-            bytes: bytes as u32,
-            keys: keys as u32,
-            limit: limit as u32,
-            first_step: first_step as u32,
-            step_count,
-            method: try_cast(method).unwrap_or_default(),
-            verb: try_cast(verb).unwrap_or_default(),
-            outcome: try_cast(outcome).unwrap_or_default(),
+            revision: column(2),
+            key: Symbol(column(3) as u32),
+            range_end: Symbol(column(4) as u32),
+            caller: Symbol(column(5) as u32),
+            bytes: column(6) as u32,
+            keys: column(7) as u32,
+            limit: column(8) as u32,
+            first_step: column(9) as u32,
+            step_count: step_count as u8,
+            method: try_cast(method as u8).unwrap_or_default(),
+            verb: try_cast(verb as u8).unwrap_or_default(),
+            outcome: try_cast(outcome as u8).unwrap_or_default(),
         }
     }
 }
 
-impl Columns<2> for Step {
+impl Columns<1> for Step {
     #[inline(always)]
-    fn to_columns(&self) -> [i64; 2] {
-        [self.kind.into(), self.micros.into()]
+    fn to_columns(&self) -> [u64; 1] {
+        [joined([self.kind.into(), self.micros.into()], STEP_PARTS)]
     }
 
     #[inline(always)]
-    fn from_columns([kind, micros]: [i64; 2]) -> Self {
+    fn from_columns(column: impl Fn(usize) -> u64) -> Self {
+        let [kind, micros] = apart(column(0), STEP_PARTS);
         Self { kind: kind as u32, micros: micros as u32 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::CheckedBitPattern;
+
+    use super::*;
+    use crate::sources::etcd::call::{Method, Outcome, Verb};
+    use crate::sources::etcd::step::STEPS;
+    use crate::syntax::entry::Level;
+
+    fn last<T: CheckedBitPattern>() -> T {
+        (0..=u8::MAX).rev().find_map(|byte| try_cast(byte).ok()).unwrap()
+    }
+
+    fn assert_comes_back<T: Columns<N> + std::fmt::Debug, const N: usize>(row: T) {
+        assert_eq!(format!("{:?}", T::from_columns(|column| row.to_columns()[column])), format!("{row:?}"));
+    }
+
+    #[test]
+    fn every_field_has_room_for_its_greatest_value() {
+        let (time, source, flags) = (Instant::from_micros(-5), SourceId::at(u16::MAX.into()), 2 * Record::EXPORTED - 1);
+        assert_comes_back(Record {
+            time,
+            offset: u64::MAX,
+            length: 1,
+            line: 2,
+            detail: 3,
+            fingerprint: u32::MAX,
+            source,
+            lines: u16::MAX,
+            kind: last(),
+            level: last::<Level>(),
+            encoding: last(),
+            flags,
+        });
+        let (began_before, duration, [key, range_end, caller]) =
+            (Duration::hours(-9), Duration::hours(7), [1, 2, u32::MAX].map(Symbol));
+        assert_comes_back(Call {
+            began_before,
+            duration,
+            revision: u64::MAX,
+            key,
+            range_end,
+            caller,
+            bytes: 4,
+            keys: 5,
+            limit: 6,
+            first_step: 7,
+            step_count: u8::MAX,
+            method: last::<Method>(),
+            verb: last::<Verb>(),
+            outcome: last::<Outcome>(),
+        });
+        assert_comes_back(Step { kind: STEPS.len() as u32 - 1, micros: u32::MAX });
     }
 }

@@ -3,7 +3,7 @@
 //! wasm never returns memory, so a `Vec` that doubles would leave holes as large as itself.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
 use crate::base::ids::RowId;
 
@@ -29,7 +29,13 @@ impl<I: RowId, T> Paged<I, T> {
         self.rows
     }
 
+    /// Every id, in order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
+        (0..self.rows).map(I::at)
+    }
+
     /// Appends a row.
+    #[inline(always)]
     pub fn push(&mut self, row: T) {
         let page = self.rows >> PAGE_BITS;
         if page == self.pages.len() {
@@ -42,6 +48,24 @@ impl<I: RowId, T> Paged<I, T> {
     /// The rows, in order.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.pages.iter().flatten()
+    }
+}
+
+impl<I: RowId, T: Copy> Paged<I, T> {
+    /// One row, which must exist.
+    #[inline(always)]
+    pub fn row(&self, id: I) -> T {
+        self[id]
+    }
+
+    /// The rows, in order.
+    pub fn rows(&self) -> impl Iterator<Item = T> {
+        self.iter().copied()
+    }
+
+    /// Lets `change` alter every row, from the last to the first.
+    pub fn change_backwards(&mut self, change: impl FnMut(&mut T)) {
+        self.pages.iter_mut().flatten().rev().for_each(change);
     }
 }
 

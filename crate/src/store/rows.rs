@@ -78,7 +78,7 @@ pub struct Record {
     pub line: u32,
     /// A row of the table that its kind names or, for an uncatalogued message, the symbol of its template.
     pub detail: u32,
-    /// The same for one record in two files, however each was wrapped.
+    /// Unless it has a call, the same for one record in two files, however each was wrapped.
     pub fingerprint: u32,
     /// The stream that it is in.
     pub source: SourceId,

@@ -62,16 +62,26 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl Strings {
+    /// With room for about this many.
+    pub fn with_room_for(count: usize) -> Self {
+        Self { table: HashTable::with_capacity(count), ..Self::default() }
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }
 
+    #[inline(always)]
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
         self.table
-            .find(spread(hash), |&(symbol, known)| {
-                known == hash && self[symbol].len() == text.len() && begins_with(&self[symbol], text)
-            })
+            .find(
+                spread(hash),
+                #[inline(always)]
+                |&(symbol, known)| {
+                    known == hash && self[symbol].len() == text.len() && begins_with(&self[symbol], text)
+                },
+            )
             .map(|(symbol, _)| *symbol)
     }
 

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::packed::Packed;
-use super::paged::Paged;
-use super::rows::{Call, Claim, ClueRow, Damage, EventRow, Kind, Loss, QuickRequest, Record, Sighted, Step};
-use super::strings::Strings;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{FileId, RecordId, SourceId};
 use crate::base::limits;
+use crate::base::span::Span;
 use crate::base::time::{Duration, Instant};
 use crate::input::sink::Ending;
 use crate::sources::clue::SourceKind;
+
+use super::paged::Paged;
+use super::rows::{Call, Claim, ClueRow, Damage, EventRow, Kind, Loss, QuickRequest, Record, Sighted, Step};
+use super::strings::Strings;
 
 /// Damaged lines of one file whose places are kept.
 pub const DAMAGE_EXAMPLES: usize = 100;
@@ -75,6 +76,8 @@ pub struct Source {
     pub is_exported: bool,
     /// How many more of its records are later than the one before than are earlier. Negative if the newest is first.
     pub steps_forward: i64,
+    /// How many records of etcd's it has.
+    pub records: usize,
     /// That of its latest record.
     pub last_time: Option<Instant>,
     /// What else it holds.
@@ -82,6 +85,12 @@ pub struct Source {
     /// Its API requests that are no clues.
     pub quick_requests: Vec<QuickRequest>,
 }
+
+/// A table with a row, of `N` columns, for nearly every line. A tab is short of memory, and the command only of time.
+#[cfg(target_arch = "wasm32")]
+type Large<I, T, const N: usize> = super::packed::Packed<I, T, N>;
+#[cfg(not(target_arch = "wasm32"))]
+type Large<I, T, const N: usize> = Paged<I, T>;
 
 /// Everything that was read.
 pub struct Store {
@@ -92,11 +101,11 @@ pub struct Store {
     /// In order of first sight.
     pub sources: IdVec<SourceId, Source>,
     /// The records of one source are in the order of its lines.
-    pub records: Packed<RecordId, Record, 9>,
+    pub records: Large<RecordId, Record, 7>,
     /// Those of the records that time something.
-    pub calls: Packed<u32, Call, 11>,
+    pub calls: Large<u32, Call, 11>,
     /// Those of the traces.
-    pub steps: Packed<u32, Step, 2>,
+    pub steps: Large<u32, Step, 1>,
     /// Those of the catalogued messages.
     pub events: Paged<u32, EventRow>,
     /// In order of their records. Those of withdrawn files are among them.
@@ -105,6 +114,8 @@ pub struct Store {
     pub claims: Vec<Claim>,
     /// Keys, addresses, users and templates.
     pub strings: Strings,
+    /// The earliest and the latest that any call began, if its record were written at the epoch.
+    pub call_starts: Span,
     /// The most records that it takes.
     pub record_limit: usize,
     /// A limit on the whole store was reached, so that no more is taken.
@@ -126,13 +137,14 @@ impl Store {
             files: IdVec::default(),
             origins: BTreeMap::new(),
             sources: IdVec::default(),
-            records: Packed::default(),
-            calls: Packed::default(),
-            steps: Packed::default(),
+            records: Default::default(),
+            calls: Default::default(),
+            steps: Default::default(),
             events: Paged::default(),
             clues: Paged::default(),
             claims: Vec::new(),
             strings: Strings::default(),
+            call_starts: Span::default(),
             record_limit,
             is_full: false,
             kept_text_bytes: 0,
@@ -143,6 +155,24 @@ impl Store {
     #[inline(always)]
     pub fn call(&self, record: RecordId) -> Call {
         self.calls.row(self.records.row(record).detail)
+    }
+
+    /// The same for one record in two files, however each was wrapped.
+    #[inline]
+    pub fn fingerprint(&self, record: &Record) -> u32 {
+        if record.kind.has_call() {
+            self.calls.row(record.detail).duration.as_micros() as u32
+        } else {
+            record.fingerprint
+        }
+    }
+
+    /// Keeps a file's next block, while there is room.
+    pub fn keep_text(&mut self, file: FileId, block: KeptBlock) {
+        if self.kept_text_bytes < limits::KEPT_TEXT_BYTES {
+            self.kept_text_bytes += block.packed.len();
+            self.files[file].kept_text.push(block);
+        }
     }
 
     /// The steps of one trace.

@@ -17,10 +17,6 @@ struct Imprint {
     fingerprint: u32,
 }
 
-fn imprint(record: &Record) -> Imprint {
-    Imprint { offset: record.offset, length: record.length, fingerprint: record.fingerprint }
-}
-
 impl Store {
     /// Leaves these files out of the next analysis.
     pub fn withdraw(&mut self, is_unwanted: impl Fn(FileId, &File) -> bool) {
@@ -67,13 +63,18 @@ impl Store {
     /// For each partial origin that has records: the whole ones that hold the first and the last record of each of its files.
     fn copies(&self, partial: &BTreeSet<Origin>, whole: &BTreeSet<Origin>) -> BTreeMap<Origin, BTreeSet<Origin>> {
         let file_of = |record: &Record| self.sources[record.source].file;
+        let imprint = |record: &Record| Imprint {
+            offset: record.offset,
+            length: record.length,
+            fingerprint: self.fingerprint(record),
+        };
         let mut ends: BTreeMap<FileId, [Imprint; 2]> = BTreeMap::new();
-        for record in self.records.iter().filter(|record| partial.contains(&self.files[file_of(record)].origin)) {
+        for record in self.records.rows().filter(|record| partial.contains(&self.files[file_of(record)].origin)) {
             ends.entry(file_of(&record)).or_insert([imprint(&record); 2])[1] = imprint(&record);
         }
         let mut holders: FxHashMap<Imprint, BTreeSet<Origin>> =
             ends.values().flatten().map(|&it| (it, BTreeSet::new())).collect();
-        for record in self.records.iter() {
+        for record in self.records.rows() {
             if let Some(holders) = holders.get_mut(&imprint(&record)) {
                 holders.extend(whole.get(&self.files[file_of(&record)].origin));
             }

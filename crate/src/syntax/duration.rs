@@ -21,7 +21,22 @@ pub fn parse(text: &str) -> Option<Duration> {
 }
 
 /// The duration that `text` begins with, and the rest.
+#[inline(always)]
 pub fn leading(text: &str) -> Option<(Duration, &str)> {
+    in_milliseconds(text).or_else(|| in_any_units(text))
+}
+
+/// Nearly every duration that etcd logs.
+#[inline(always)]
+fn in_milliseconds(text: &str) -> Option<(Duration, &str)> {
+    let (whole @ ..1000, after) = leading_number(text)? else { return None };
+    let (billionths, after) = after.strip_prefix('.').map_or(Some((0, after)), fraction)?;
+    let rest = after.strip_prefix("ms").filter(|rest| !rest.as_bytes().first().is_some_and(u8::is_ascii_digit))?;
+    Some((Duration::micros(whole as i64 * 1000 + i64::from((billionths + 500_000) / 1_000_000)), rest))
+}
+
+#[inline(never)]
+fn in_any_units(text: &str) -> Option<(Duration, &str)> {
     /// In any unit this is under 2^63 ns, and beyond it Go would have used the next unit.
     const LARGEST_NUMBER: u64 = 1_000_000;
     let (sign, mut rest) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));

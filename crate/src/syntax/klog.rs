@@ -25,27 +25,37 @@ impl KlogLine<'_> {
     }
 }
 
+/// Whether a line begins as klog's do.
+#[inline(always)]
+pub fn has_header(line: &[u8]) -> bool {
+    matches!(
+        line,
+        [
+            b'I' | b'W' | b'E' | b'F',
+            b'0' | b'1',
+            b'0'..=b'9',
+            b'0'..=b'3',
+            b'0'..=b'9',
+            b' ',
+            _,
+            _,
+            b':',
+            _,
+            _,
+            b':',
+            ..
+        ]
+    )
+}
+
+#[inline(always)]
 fn begins_at(line: &str, start: usize) -> Option<KlogLine<'_>> {
-    let [
-        b'I' | b'W' | b'E' | b'F',
-        b'0' | b'1',
-        b'0'..=b'9',
-        b'0'..=b'3',
-        b'0'..=b'9',
-        b' ',
-        _,
-        _,
-        b':',
-        _,
-        _,
-        b':',
-        ..,
-    ] = line.as_bytes()[start..]
-    else {
+    if !has_header(&line.as_bytes()[start..]) {
         return None;
-    };
+    }
     let (header, message) = split_at_first(&line[start..], "] ")?;
-    let file = header.rsplit_once(' ')?.1.split_once(':')?.0;
+    let place = &header[header.bytes().rposition(|byte| byte == b' ')? + 1..];
+    let file = &place[..place.bytes().rposition(|byte| byte == b':')?];
     Some(KlogLine { start, file, message, header })
 }
 

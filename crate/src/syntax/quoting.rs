@@ -17,7 +17,7 @@ pub fn closing_quote(text: &str) -> Option<usize> {
 /// Undoes the escapes of Go's `%q` and of protobuf text. Each byte that is not UTF-8 becomes U+FFFD, as in zap.
 #[inline(always)]
 pub fn unescape(text: &str) -> Cow<'_, str> {
-    if text.is_empty() || memchr::memchr(b'\\', text.as_bytes()).is_none() {
+    if text.is_empty() || super::scan::next_of(text.as_bytes(), 0, *b"\\").is_none() {
         text.into()
     } else {
         unescaped(text).into()

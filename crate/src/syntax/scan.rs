@@ -27,6 +27,26 @@ pub fn next_special(bytes: &[u8], mut at: usize) -> Option<usize> {
     bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..0x20)).map(|offset| at + offset)
 }
 
+/// The next of these bytes. memchr seeks at most three, and takes longer to set up than this to pass a word.
+#[inline(always)]
+pub fn next_of<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
+    let among = |chunk: &[u8; 16]| {
+        wanted
+            .iter()
+            .fold(u8x16::splat(0), |found, &byte| found | u8x16::from_array(*chunk).simd_eq(u8x16::splat(byte)))
+            .to_bitmask()
+    };
+    while let Some(chunk) = bytes.get(at..)?.first_chunk() {
+        match among(chunk) {
+            0 => at += 16,
+            found => return Some(at + found.trailing_zeros() as usize),
+        }
+    }
+    let Some(last) = bytes.last_chunk() else { return (at..bytes.len()).find(|&at| wanted.contains(&bytes[at])) };
+    let found = among(last) >> (at + 16 - bytes.len());
+    (found != 0).then(|| at + found.trailing_zeros() as usize)
+}
+
 /// The end of the string that opens at `start`, and its escapes.
 #[inline(always)]
 fn string(bytes: &[u8], start: usize) -> Option<(usize, Escapes)> {
@@ -197,13 +217,20 @@ impl<'a> Cursor<'a> {
 
     /// The Go duration that comes next.
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a function that is passed by name is not inlined")]
     pub fn duration(&mut self) -> Option<Duration> {
-        self.quoted(duration::leading)
+        self.quoted(
+            #[inline(always)]
+            |text| duration::leading(text),
+        )
     }
 
     /// A timestamp that has a zone.
     #[inline(always)]
     pub fn instant(&mut self, minutes: &mut MinuteCache) -> Option<Instant> {
-        self.quoted(|text| minutes.leading(text))
+        self.quoted(
+            #[inline(always)]
+            |text| minutes.leading(text),
+        )
     }
 }

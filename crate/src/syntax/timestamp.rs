@@ -91,6 +91,7 @@ fn second_of_minute(text: &str) -> Option<(Duration, bool, &str)> {
 }
 
 /// A leading `2006-01-02T15:04`, as if in UTC.
+#[inline(never)]
 fn start_of_minute(text: &str) -> Option<Instant> {
     let bytes = text.as_bytes();
     let [_, _, _, _, b'-' | b'/', _, _, b'-' | b'/', _, _, b'T' | b' ', time @ ..] = bytes else { return None };
@@ -138,6 +139,7 @@ pub struct MinuteCache {
 
 impl MinuteCache {
     /// The instant that `text` begins with, and the rest.
+    #[inline(always)]
     pub fn leading<'a>(&mut self, text: &'a str) -> Option<(Instant, &'a str)> {
         let minute = text.as_bytes().first_chunk()?;
         let start = match self.minute {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -21,7 +22,7 @@ use crate::report::export::Export;
 use crate::select::records::LogFilter;
 use crate::session::explorer::{Context, Explorer};
 use crate::session::investigation::Investigation;
-use crate::store::tables::Origin;
+use crate::store::tables::{KeptBlock, Origin};
 use crate::store::text::Disk;
 use crate::views::block::{Blocks, Window};
 use crate::views::overview::Overview;
@@ -68,6 +69,19 @@ pub struct Analysed {
     keeps_view: bool,
 }
 
+struct Pieces<'a>(&'a js_sys::Function);
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
+        let taken = self.0.call1(&JsValue::NULL, &js_sys::Uint8Array::from(piece));
+        taken.map(|_| piece.len()).map_err(|_| io::ErrorKind::OutOfMemory.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 type Answer<T> = Result<Option<Ts<T>>, JsError>;
 
 fn answer<T: Tsify + serde::Serialize>(value: Option<T>) -> Answer<T> {
@@ -98,8 +112,14 @@ impl Engine {
     pub fn add(&mut self, file: usize, block: u32, batch: &[u8]) -> Result<bool, JsError> {
         grow_memory_ahead();
         let batch = Batch::decode(batch).ok_or(JsError::new("a batch was not made by this program"))?;
+
         self.investigation.merger.add(FileId::at(file), block, batch);
         Ok(!self.investigation.merger.store.is_full)
+    }
+
+    /// For a file whose batches come without their text.
+    pub fn keep(&mut self, file: usize, offset: f64, packed: Vec<u8>) {
+        self.investigation.merger.store.keep_text(FileId::at(file), KeptBlock { offset: offset as u64, packed });
     }
 
     pub fn close(&mut self, file: usize, ending: Ts<Ending>) -> Result<(), JsError> {
@@ -178,7 +198,20 @@ impl Engine {
 
     pub fn export(&self, options: Ts<ViewOptions>, export: Ts<Export>) -> Answer<Masked> {
         let export = export.to_rust()?;
-        answer(Some(self.ask(options, |explorer, context| explorer.export(context, &export))?))
+        answer(Some(self.ask(options, |explorer, context| explorer.exported(context, &export))?))
+    }
+
+    /// Calls `take` with each piece of the export.
+    #[wasm_bindgen(js_name = exportInPieces)]
+    pub fn export_in_pieces(
+        &self,
+        options: Ts<ViewOptions>,
+        export: Ts<Export>,
+        take: &js_sys::Function,
+    ) -> Result<(), JsError> {
+        let (export, mut out) = (export.to_rust()?, io::BufWriter::with_capacity(1 << 20, Pieces(take)));
+        self.ask(options, |explorer, context| explorer.export(context, &export, &mut out))??;
+        Ok(out.flush()?)
     }
 
     pub fn draw(

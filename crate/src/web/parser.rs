@@ -1,6 +1,6 @@
 //! What a parser worker does: turn blocks into batches, and containers into blocks.
 
-use js_sys::Uint8Array;
+use js_sys::{ArrayBuffer, Uint8Array};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -25,6 +25,7 @@ pub fn is_plain_text(file: &Blob) -> bool {
 pub struct Parser {
     text: Vec<u8>,
     encoded: Vec<u8>,
+    spare: Vec<ArrayBuffer>,
 }
 
 #[wasm_bindgen]
@@ -41,17 +42,30 @@ impl Parser {
         self.send(&Batch::parse(&self.text[..length]))
     }
 
-    /// Takes a block from [`unpack`].
+    /// Takes a block that [`unpack`] has packed.
     #[wasm_bindgen(js_name = parsePacked)]
     pub fn parse_packed(&mut self, packed: Vec<u8>) -> Result<Uint8Array, JsError> {
         let text = unpack_text(&packed).ok_or(JsError::new("a block was not packed by this program"))?;
         Ok(self.send(&Batch::parse(&text).keeping(packed)))
     }
 
+    /// Takes back a batch's buffer. A browser frees one that was sent only at a late collection, and clears each new one.
+    pub fn reuse(&mut self, buffer: ArrayBuffer) {
+        self.spare.push(buffer);
+    }
+
     fn send(&mut self, batch: &Batch) -> Uint8Array {
         self.encoded.clear();
         batch.encode(&mut self.encoded);
-        Uint8Array::from(&self.encoded[..])
+        let length = self.encoded.len() as u32;
+        let buffer = self
+            .spare
+            .pop()
+            .filter(|it| it.byte_length() >= length)
+            .unwrap_or_else(|| ArrayBuffer::new(length + length / 4));
+        let bytes = Uint8Array::new_with_byte_offset_and_length(&buffer, 0, length);
+        bytes.copy_from(&self.encoded);
+        bytes
     }
 }
 
@@ -60,6 +74,8 @@ const LISTENER: &str = "
 export interface UnpackListener {
     begin(path: string): void;
     block(packed: Uint8Array): void;
+    parsed(batch: Uint8Array): void;
+    leavesPacking(): void;
     end(ending: Ending): void;
     whole(path: string, batch: Uint8Array | undefined, ending: Ending): void;
     progress(bytes: number): void;
@@ -74,6 +90,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn block(this: &UnpackListener, packed: Uint8Array);
     #[wasm_bindgen(method)]
+    fn parsed(this: &UnpackListener, batch: Uint8Array);
+    #[wasm_bindgen(method, js_name = leavesPacking)]
+    fn leaves_packing(this: &UnpackListener);
+    #[wasm_bindgen(method)]
     fn end(this: &UnpackListener, ending: Ts<Ending>);
     #[wasm_bindgen(method)]
     fn whole(this: &UnpackListener, path: &str, batch: Option<Uint8Array>, ending: Ts<Ending>);
@@ -81,22 +101,36 @@ extern "C" {
     fn progress(this: &UnpackListener, bytes: f64);
 }
 
-/// Blocks leave packed with LZ4. That is how they are kept for showing raw lines, and since this worker cannot wait
-/// for the others, it also keeps their queue small.
+/// A block must be parsed, and packed with LZ4 so that its raw lines can be shown. This worker cannot wait for the others,
+/// so whatever it leaves to them must be small while it waits: a packed block, and never plain text.
 struct Forwarder<'a> {
     listener: &'a UnpackListener,
     /// The entry's path, until it turns out to be large and the listener is told that it has begun.
     small_entry: Option<String>,
     small_batch: Option<Uint8Array>,
     parser: Parser,
+    /// The dropped file's, if it is large and another worker can read it too.
+    shared_path: Option<&'a str>,
+    /// Another worker runs [`pack_again`].
+    leaves_packing: bool,
 }
+
+/// Of a dropped file. Below this, unpacking it twice gains nothing that anyone would notice.
+const WORTH_SHARING_BYTES: f64 = 4e6;
 
 /// An entry below this size is parsed here, which is quicker than the messages that would hand it on.
 const SMALL_ENTRY_BYTES: usize = 64 << 10;
 
 impl<'a> Forwarder<'a> {
-    fn to(listener: &'a UnpackListener) -> Self {
-        Self { listener, small_entry: None, small_batch: None, parser: Parser::new() }
+    fn to(listener: &'a UnpackListener, shared_path: Option<&'a str>) -> Self {
+        Self {
+            listener,
+            small_entry: None,
+            small_batch: None,
+            parser: Parser::new(),
+            shared_path,
+            leaves_packing: false,
+        }
     }
 }
 
@@ -113,8 +147,23 @@ impl Sink for Forwarder<'_> {
         }
         if let Some(path) = self.small_entry.take() {
             self.listener.begin(&path);
+            // An archive's entries have longer paths than the file itself.
+            self.leaves_packing =
+                self.shared_path == Some(&path) && Batch::sample(&text[text.len() / 2..]).is_quick_to_parse();
+            if self.leaves_packing {
+                self.listener.leaves_packing();
+            }
         }
-        self.listener.block(Uint8Array::from(&pack_text(text)[..]));
+        if self.leaves_packing {
+            self.listener.parsed(self.parser.send(&Batch::parse(text)));
+        } else if matches!(Batch::sample(text), sample if sample.is_quick_to_parse() && !sample.has_records()) {
+            // Most of a bundle is like this, and need not be packed at all.
+            let batch = Batch::parse(text);
+            let kept = if batch.has_lines_of_use() { pack_text(text) } else { Vec::new() };
+            self.listener.parsed(self.parser.send(&batch.keeping(kept)));
+        } else {
+            self.listener.block(Uint8Array::from(&pack_text(text)[..]));
+        }
     }
 
     fn end(&mut self, ending: Ending) {
@@ -129,7 +178,31 @@ impl Sink for Forwarder<'_> {
 #[wasm_bindgen]
 pub fn unpack(path: &str, file: &Blob, listener: &UnpackListener) {
     let on_progress = |bytes| listener.progress(bytes);
-    unpack::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut Forwarder::to(listener));
+    let mut forwarder = Forwarder::to(listener, Some(path).filter(|_| file.size() >= WORTH_SHARING_BYTES));
+    unpack::unpack(path, Input::Seekable(BlobReader::new(file, &on_progress)), &mut forwarder);
+}
+
+struct Packer<'a> {
+    take: &'a js_sys::Function,
+    offset: f64,
+}
+
+impl Sink for Packer<'_> {
+    fn begin(&mut self, _: &str) {}
+
+    fn block(&mut self, text: &[u8]) {
+        self.take.call2(&JsValue::NULL, &self.offset.into(), &Uint8Array::from(&pack_text(text)[..])).unwrap_throw();
+        self.offset += text.len() as f64;
+    }
+
+    fn end(&mut self, _: Ending) {}
+}
+
+/// Unpacks a compressed log that another worker parses, and calls `take` with each block's offset and packed text.
+/// That is quicker than to send the text from one to the other.
+#[wasm_bindgen(js_name = packAgain)]
+pub fn pack_again(file: &Blob, take: &js_sys::Function) {
+    unpack::unpack("", Input::Seekable(BlobReader::new(file, &|_| ())), &mut Packer { take, offset: 0.0 });
 }
 
 /// WebKit lets no worker read a file if the page itself was opened from disk.
@@ -141,6 +214,6 @@ pub fn can_read_files() -> bool {
 /// For a file that the page had to read: see [`can_read_files`].
 #[wasm_bindgen(js_name = unpackBytes)]
 pub fn unpack_bytes(path: &str, file: &[u8], listener: &UnpackListener) {
-    unpack::unpack(path, Input::Seekable(std::io::Cursor::new(file)), &mut Forwarder::to(listener));
+    unpack::unpack(path, Input::Seekable(std::io::Cursor::new(file)), &mut Forwarder::to(listener, None));
     listener.progress(file.len() as f64);
 }

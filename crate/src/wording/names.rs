@@ -27,9 +27,9 @@ impl Names {
     }
 
     /// Numbers the stand-ins of a finished text in its own order, and says what each stands for.
-    pub fn finish(self, text: String) -> Masked {
-        match self.stand_ins {
-            Some(stand_ins) => stand_ins.into_inner().renumber(&text),
+    pub fn finish(&self, text: String) -> Masked {
+        match &self.stand_ins {
+            Some(stand_ins) => stand_ins.take().renumber(&text),
             None => Masked { text, key: Vec::new() },
         }
     }

@@ -156,7 +156,7 @@ fn the_order_of_loading_changes_nothing() {
     files.reverse();
     let mut one_by_one = investigate(&files[..1]);
     for (name, bytes) in &files[1..] {
-        one_by_one.read(name, etcdscope::input::unpack::Input::Seekable(std::io::Cursor::new(bytes)));
+        one_by_one.read(name, bytes.as_ref());
         one_by_one.analyse(TODAY).unwrap();
     }
     assert_eq!(json(&one_by_one), report);

@@ -123,3 +123,9 @@ fn one_cluster_is_chosen_by_its_name_and_a_wrong_name_lists_the_right_ones() {
     assert_eq!(wrong.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&wrong.stderr).contains("\n  slow-disk"));
 }
+
+#[test]
+fn the_report_is_the_same_for_any_number_of_threads() {
+    let with = |threads| command(&["--format", "json", "."]).env("RAYON_NUM_THREADS", threads).output().unwrap().stdout;
+    assert!(with("1").len() > 100_000 && with("1") == with("7"));
+}

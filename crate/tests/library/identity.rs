@@ -1,4 +1,3 @@
-use etcdscope::input::unpack::Input;
 use serde_json::{Value, json};
 
 use crate::lines::*;
@@ -95,7 +94,7 @@ fn only_terms_in_which_a_member_led_are_leader_changes() {
 fn input_with_no_record_leaves_what_was_loaded() {
     let mut investigation = investigate(&logs_in("samples/slow-disk"));
     let before = json(&investigation);
-    investigation.read("notes.txt", Input::Seekable(std::io::Cursor::new("hello\n")));
+    investigation.read("notes.txt", "hello\n".as_ref());
     assert!(investigation.analyse(TODAY).unwrap_err().contains("No etcd record was found in 1 line"));
     assert_eq!(json(&investigation), before);
 }

@@ -91,3 +91,12 @@ fn alike_reads_that_begin_together_are_told_apart_by_their_length() {
     let long = read_apply(2, 280, "/a") + &trace(1, "range", detail, &[(AGREEMENT, 280)]);
     assert_eq!(cluster(short + &long)["requests"]["count"], 2);
 }
+
+#[test]
+fn a_log_that_is_joined_in_sections_loses_no_request_and_splits_no_stall() {
+    let stall = |at: i64| {
+        (0..7).map(|waiter| read(at + waiter, 300 - waiter, &format!("/{waiter}"), AGREEMENT)).collect::<String>()
+    };
+    let cluster = cluster((0..5000).map(|index| stall(index * 2000)).collect::<String>());
+    assert_eq!([&cluster["requests"]["count"], &cluster["stalls"]["count"]], [35_000, 5000]);
+}

@@ -85,7 +85,7 @@ fn stand_ins_count_from_one_in_the_order_of_the_ticket_and_have_a_key() {
     let investigation = investigate(&[("etcd.log", start(0, 1, 1) + &reads)]);
     let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
     let export = Export { format: Format::Markdown, is_filtered: false, is_one_cluster: false, masks_names: true };
-    let ticket = Explorer::default().export(&context, &export);
+    let ticket = Explorer::default().exported(&context, &export);
     let namespaces: Vec<_> = ticket.key.iter().filter(|it| it.stand_in.starts_with("namespace")).collect();
     let key: Vec<_> = namespaces.iter().map(|it| format!("{} {}", it.stand_in, it.name)).collect();
     assert_eq!(key, ["namespace-1 ns8", "namespace-2 ns7", "namespace-3 ns6", "namespace-4 ns5", "namespace-5 ns4"]);

@@ -23,7 +23,9 @@ fn assert_refused(report: &Value, limit: &str) {
 }
 
 fn piped(mut investigation: Investigation, mut pipe: impl Read) -> Value {
-    investigation.read::<Cursor<&[u8]>>("pipe", Input::Pipe(&mut pipe));
+    etcdscope::ingest::feed::feed(&mut investigation.merger, |feed| {
+        feed.read::<Cursor<&[u8]>>("pipe", Input::Pipe(&mut pipe), etcdscope::ingest::feed::Text::Dropped)
+    });
     investigation.analyse(TODAY).unwrap();
     json(&investigation)
 }
@@ -76,7 +78,7 @@ fn unpacked_size() {
 fn size_of_a_zip_in_a_pipe() {
     let endless_zip = b"PK\x03\x04".chain(std::io::repeat(0));
     let mut investigation = Investigation::default();
-    investigation.read("etcd.log", Input::Seekable(Cursor::new(good())));
+    investigation.read("etcd.log", good().as_ref());
     assert_refused(&piped(investigation, endless_zip), "512 MiB for a zip");
 }
 

@@ -1,10 +1,10 @@
-use etcdscope::base::ids::RecordId;
 use etcdscope::ingest::batch::Batch;
+use etcdscope::ingest::parse::{parse, parse_without_shortcuts};
+use etcdscope::ingest::parsed::Rows;
 use etcdscope::input::sink::Ending;
 use etcdscope::report::export::Format;
 use etcdscope::session::investigation::Investigation;
 use etcdscope::sources::etcd::layout;
-use etcdscope::store::rows::Record;
 use etcdscope::store::tables::Origin;
 use etcdscope::syntax::json::Object;
 use etcdscope::syntax::scan;
@@ -102,16 +102,33 @@ fn is_as_laid_out(line: &str) -> bool {
     layout::read(line, &mut Default::default(), &mut Default::default()).is_some()
 }
 
-/// All that the store holds of one line, but for its length.
-fn rows_of(line: &str) -> String {
-    let store = investigate(&[("etcd.log", line)]).merger.store;
-    let record = Record { length: 0, ..store.records.row(RecordId::default()) };
-    let (steps, strings): (Vec<_>, Vec<_>) = (store.steps.iter().collect(), store.strings.iter().collect());
-    format!(
-        "{record:?} {:?} {steps:?} {strings:?} {:?}",
-        store.call(RecordId::default()),
-        store.sources.rows()[0].threshold
-    )
+/// Timing lines behind each framing that has a shortcut, two to a text, and other programs' lines.
+fn shortcut_texts() -> Vec<String> {
+    let framings: [fn(&str, usize) -> String; 7] = [
+        |line, _| line.into(),
+        |line, n| format!("2026-01-01T00:00:0{n}.12345Z stderr F {line}"),
+        |line, n| format!("2026-01-01T00:00:01.5+00:00 cp-{n} etcd[812]: {line}"),
+        |line, n| format!("Jan  1 00:00:0{n} cp-1 etcd[812]: {line}"),
+        |line, n| format!("[pod/etcd-cp-{n}/etcd] {line}"),
+        |line, n| format!("fd00::10:20:3{n}: {line}"),
+        |line, _| {
+            serde_json::json!({ "log": format!("{line}\n"), "stream": "stderr", "time": "2026-01-01T00:00:01.5Z" })
+                .to_string()
+                .replace('<', "\\u003c")
+        },
+    ];
+    let others =
+        ["apiserver.log", "scheduler.log"].map(|name| fixture_text(&format!("samples/kubernetes/{name}"))).concat();
+    let lines: Vec<String> = timing_lines().into_iter().chain(others.lines().map(String::from)).collect();
+    lines
+        .iter()
+        .zip(framings.iter().cycle())
+        .map(|(line, frame)| format!("{}\n{}\n", frame(line, 1), frame(line, 2)))
+        .collect()
+}
+
+fn described(rows: &Rows) -> String {
+    format!("{:?} {:?} {:?} {}", rows.records, rows.calls, rows.steps, serde_json::to_string(rows).unwrap())
 }
 
 #[test]
@@ -151,11 +168,8 @@ proptest! {
     }
 
     #[test]
-    fn the_layout_reader_agrees_with_the_general_one(line in mutated(timing_lines())) {
-        if is_as_laid_out(&line) {
-            // Only serde_json reads an object that holds a space.
-            prop_assert_eq!(rows_of(&line), rows_of(&line.replacen('{', "{ ", 1)));
-        }
+    fn the_shortcuts_agree_with_the_finder(text in mutated(shortcut_texts())) {
+        prop_assert_eq!(described(&parse(text.as_bytes())), described(&parse_without_shortcuts(text.as_bytes())));
     }
 }
 

@@ -1,10 +1,8 @@
 //! The one way in which tests read input and look at the result.
 
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use etcdscope::base::time::Instant;
-use etcdscope::input::unpack::Input;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
@@ -31,9 +29,8 @@ pub fn logs_in(folder: &str) -> Vec<(String, String)> {
 
 pub fn investigate(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Investigation {
     let mut investigation = Investigation::default();
-    investigation.keeps_text = true;
     for (path, bytes) in files {
-        investigation.read(path.as_ref(), Input::Seekable(Cursor::new(bytes.as_ref())));
+        investigation.read(path.as_ref(), bytes.as_ref());
     }
     let _ = investigation.analyse(TODAY);
     investigation
@@ -42,7 +39,7 @@ pub fn investigate(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Investigati
 pub fn export(investigation: &Investigation, format: Format, masks_names: bool) -> String {
     let context = Context { investigation, disk: &NoDisk, options: &ViewOptions::default() };
     Explorer::default()
-        .export(&context, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
+        .exported(&context, &Export { format, is_filtered: false, is_one_cluster: false, masks_names })
         .text
 }
 

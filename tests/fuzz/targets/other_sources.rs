@@ -1,10 +1,7 @@
 //! Any bytes beside a log with a stall: the other programs' readers run, and their clues are weighed and exported.
 #![no_main]
 
-use std::io::Cursor;
-
 use etcdscope::base::time::Instant;
-use etcdscope::input::unpack::Input;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
@@ -16,10 +13,10 @@ const LOG: &[u8] = include_bytes!("../../fixtures/samples/kubernetes/m1.log");
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut investigation = Investigation::default();
     for (path, bytes) in [("other.txt", bytes), ("m1.log", LOG)] {
-        investigation.read(path, Input::Seekable(Cursor::new(bytes)));
+        investigation.read(path, bytes.as_ref());
         let _ = investigation.analyse(Instant::from_micros(1_800_000_000_000_000));
         let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
         let export = Export { format: Format::Text, is_filtered: false, is_one_cluster: false, masks_names: true };
-        assert!(!Explorer::default().export(&context, &export).text.contains('\x1b'));
+        assert!(!Explorer::default().exported(&context, &export).text.contains('\x1b'));
     }
 });

@@ -1,11 +1,8 @@
 //! Any bytes as a log: the records are found, analysed and exported, and every line is accounted for.
 #![no_main]
 
-use std::io::Cursor;
-
 use etcdscope::base::time::Instant;
 use etcdscope::input::sniff::is_plain_text;
-use etcdscope::input::unpack::Input;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
@@ -14,8 +11,7 @@ use etcdscope::views::question::ViewOptions;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut investigation = Investigation::default();
-    investigation.keeps_text = true;
-    investigation.read("etcd.log", Input::Seekable(Cursor::new(bytes)));
+    investigation.read("etcd.log", bytes.as_ref());
     let _ = investigation.analyse(Instant::from_micros(1_800_000_000_000_000));
     if is_plain_text(bytes) {
         let lines = investigation.model.tally.lines(investigation.store());
@@ -24,5 +20,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let context = Context { investigation: &investigation, disk: &NoDisk, options: &ViewOptions::default() };
     let export = Export { format: Format::Markdown, is_filtered: false, is_one_cluster: false, masks_names: true };
-    assert!(!Explorer::default().export(&context, &export).text.contains('\x1b'));
+    assert!(!Explorer::default().exported(&context, &export).text.contains('\x1b'));
 });

@@ -2,6 +2,7 @@
 
 mod memory;
 mod options;
+mod progress;
 mod reading;
 
 use std::collections::BTreeSet;
@@ -14,18 +15,17 @@ use etcdscope::base::ids::{ClusterId, EtcdId};
 use etcdscope::base::printable::printable;
 use etcdscope::base::time::Instant;
 use etcdscope::base::units::counted;
+use etcdscope::ingest::feed::Text;
 use etcdscope::model::build::Model;
 use etcdscope::model::roster::sole_best;
 use etcdscope::report::export::{Export, Format};
 use etcdscope::session::explorer::{Context, Explorer};
 use etcdscope::session::investigation::Investigation;
-use etcdscope::store::text::NoDisk;
 use etcdscope::tables::api_server::without_cluster;
 use etcdscope::views::question::ViewOptions;
 use etcdscope::wording::prose::plain;
 use etcdscope::wording::stand_ins::StandIn;
 use options::Options;
-use reading::Reader;
 
 /// As `--help` documents them.
 enum Exit {
@@ -86,12 +86,10 @@ fn main() -> ExitCode {
 }
 
 fn run(Options { files, format, fail_on, cluster, no_mask, narrowing }: Options) -> Exit {
-    let mut investigation = Investigation::default();
-    investigation.keeps_text = format == Format::Markdown || narrowing.text.is_some();
-    let mut reader = Reader { investigation: &mut investigation, bytes_read: 0, has_failed: false };
-    files.iter().for_each(|path| reader.read_argument(path));
-    reader.clear_progress();
-    let has_failed = reader.has_failed;
+    // Freeing it would only make the user wait.
+    let investigation = Box::leak(Box::<Investigation>::default());
+    let text = if format == Format::Markdown || narrowing.text.is_some() { Text::Kept } else { Text::Dropped };
+    let (plain_files, has_failed) = reading::read_all(&mut investigation.merger, &files, text);
 
     let today = SystemTime::now()
         .duration_since(UNIX_EPOCH)
@@ -103,7 +101,7 @@ fn run(Options { files, format, fail_on, cluster, no_mask, narrowing }: Options)
             Err(without_cluster(investigation.store(), &investigation.model))
         }
     });
-    if let Some(complaint) = narrowing.member.as_deref().and_then(|name| unknown_member(&investigation, name)) {
+    if let Some(complaint) = narrowing.member.as_deref().and_then(|name| unknown_member(investigation, name)) {
         complain(&complaint);
         return Exit::Trouble;
     }
@@ -122,14 +120,17 @@ fn run(Options { files, format, fail_on, cluster, no_mask, narrowing }: Options)
         let options =
             &ViewOptions { filter: narrowing.into_filter(cluster.unwrap_or_default()), ..ViewOptions::default() };
         let export = Export { format, is_filtered: true, is_one_cluster: cluster.is_some(), masks_names: !no_mask };
-        let report =
-            Explorer::default().export(&Context { investigation: &investigation, disk: &NoDisk, options }, &export);
-        let written = io::stdout().write_all(report.text.as_bytes()).and_then(|()| io::stdout().flush());
-        if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            complain(&format!("the report could not be written: {error}"));
-            return Exit::Trouble;
+        let (disk, mut out) =
+            (&plain_files.disk(investigation.store()), io::BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+        let key = Explorer::default().export(&Context { investigation, disk, options }, &export, &mut out);
+        match key.and_then(|key| out.flush().map(|()| key)) {
+            Ok(key) => show_key(&key),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            Err(error) => {
+                complain(&format!("the report could not be written: {error}"));
+                return Exit::Trouble;
+            }
         }
-        show_key(&report.key);
     }
     let worst = investigation
         .diagnosis

@@ -2,11 +2,14 @@
 //! that is not stable, so this wraps the system's allocator. It is the project's only unsafe code.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::io::Write;
+
+use mimalloc::MiMalloc;
 
 use crate::Exit;
 
+/// mimalloc is a tenth quicker here than glibc, whose threads return memory that is needed again at once.
 struct ExitingAllocator;
 
 #[global_allocator]
@@ -23,21 +26,21 @@ fn or_exit(memory: *mut u8) -> *mut u8 {
     memory
 }
 
-// SAFETY: each method hands its arguments to the system's allocator, which has the same contract.
+// SAFETY: each method hands its arguments to mimalloc, which has the same contract.
 unsafe impl GlobalAlloc for ExitingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc(layout) })
+        or_exit(unsafe { MiMalloc.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { System.alloc_zeroed(layout) })
+        or_exit(unsafe { MiMalloc.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        or_exit(unsafe { System.realloc(memory, layout, size) })
+        or_exit(unsafe { MiMalloc.realloc(memory, layout, size) })
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(memory, layout) }
+        unsafe { MiMalloc.dealloc(memory, layout) }
     }
 }

@@ -1,29 +1,71 @@
-//! Opens files, folders and standard input, with progress on a terminal.
+//! Opens files, folders and standard input.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
+use etcdscope::base::ids::FileId;
 use etcdscope::base::printable::printable;
-use etcdscope::base::units;
+
+use etcdscope::ingest::feed::{Feed, Text, feed};
+use etcdscope::ingest::merge::Merger;
 use etcdscope::input::sink::Ending;
+use etcdscope::input::sniff::{HEAD_BYTES, is_plain_text};
 use etcdscope::input::unpack::Input;
-use etcdscope::session::investigation::Investigation;
+use etcdscope::store::tables::Store;
+use etcdscope::store::text::Disk;
 
-const PROGRESS_EVERY_BYTES: u64 = 32 << 20;
+use crate::progress::{self, Progress};
 
-pub struct Reader<'a> {
-    pub investigation: &'a mut Investigation,
-    pub bytes_read: u64,
-    /// Some path could not be opened.
-    pub has_failed: bool,
+/// The plain files, by their path in the store. Their raw lines are read again from where they are.
+#[derive(Default)]
+pub struct PlainFiles(HashMap<String, PathBuf>);
+
+impl PlainFiles {
+    pub fn disk<'a>(&'a self, store: &'a Store) -> impl Disk {
+        OnDisk { files: self, store }
+    }
 }
 
-impl Reader<'_> {
-    pub fn read_argument(&mut self, path: &Path) {
+struct OnDisk<'a> {
+    files: &'a PlainFiles,
+    store: &'a Store,
+}
+
+impl Disk for OnDisk<'_> {
+    fn read(&self, file: FileId, offset: u64, length: usize) -> Option<Vec<u8>> {
+        let (mut file, mut bytes) =
+            (File::open(self.files.0.get(&self.store.files[file].path)?).ok()?, Vec::with_capacity(length));
+        file.seek(SeekFrom::Start(offset)).ok()?;
+        file.take(length as u64).read_to_end(&mut bytes).ok().map(|_| bytes)
+    }
+}
+
+/// Reads every path. `text` is for what cannot be read again. Also returns whether some path could not be opened.
+pub fn read_all(merger: &mut Merger, paths: &[PathBuf], text: Text) -> (PlainFiles, bool) {
+    let outcome = feed(merger, |feed| {
+        let mut reader = Reader { feed, text, plain_files: PlainFiles::default(), has_failed: false };
+        paths.iter().for_each(|path| reader.read_argument(path));
+        (reader.plain_files, reader.has_failed)
+    });
+    progress::clear();
+    outcome
+}
+
+struct Reader<'a, 'f> {
+    feed: &'a mut Feed<'f>,
+    text: Text,
+    plain_files: PlainFiles,
+
+    has_failed: bool,
+}
+
+impl Reader<'_, '_> {
+    fn read_argument(&mut self, path: &Path) {
         if path == Path::new("-") {
-            let mut pipe = Progress { inner: io::stdin().lock(), total: &mut self.bytes_read };
-            return self.investigation.read::<File>("standard input", Input::Pipe(&mut pipe));
+            let mut pipe = Progress(io::stdin().lock());
+            return self.feed.read::<File>("standard input", Input::Pipe(&mut pipe), self.text);
         }
         // /var/log/containers is all links.
         for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
@@ -34,7 +76,7 @@ impl Reader<'_> {
                 }
                 Ok(entry) if entry.file_type().is_dir() => Ok(()),
                 Ok(entry) => {
-                    self.investigation.note_unread(
+                    self.feed.note_unread(
                         &entry.path().to_string_lossy(),
                         Ending::Skipped("it is a pipe, a socket or a device".into()),
                     );
@@ -47,50 +89,29 @@ impl Reader<'_> {
             if let Err((path, error)) = outcome {
                 let path = path.to_string_lossy();
                 crate::complain(&format!("{}: {error}", printable(&path)));
-                self.investigation.note_unread(&path, Ending::Partial(format!("it could not be opened: {error}")));
+                self.feed.note_unread(&path, Ending::Partial(format!("it could not be opened: {error}")));
                 self.has_failed = true;
             }
         }
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<()> {
-        let mut file = Progress { inner: File::open(path)?, total: &mut self.bytes_read };
-        let input = if file.inner.metadata()?.is_file() { Input::Seekable(file) } else { Input::Pipe(&mut file) };
-        self.investigation.read(&path.to_string_lossy(), input);
+        let (mut file, name) = (File::open(path)?, path.to_string_lossy());
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            self.feed.read::<File>(&name, Input::Pipe(&mut Progress(file)), self.text);
+        } else if metadata.len() > 0 && begins_as_plain_text(&mut file)? {
+            self.plain_files.0.insert(name.to_string(), path.into());
+            self.feed.read_plain(&name, Progress(file), metadata.len());
+        } else {
+            self.feed.read(&name, Input::Seekable(Progress(file)), self.text);
+        }
         Ok(())
     }
-
-    pub fn clear_progress(&self) {
-        if self.bytes_read >= PROGRESS_EVERY_BYTES {
-            show_progress("");
-        }
-    }
 }
 
-fn show_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        eprint!("\r{text:24}\r");
-    }
-}
-
-struct Progress<'a, R> {
-    inner: R,
-    total: &'a mut u64,
-}
-
-impl<R: Read> Read for Progress<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (read, before) = (self.inner.read(buffer)?, *self.total);
-        *self.total += read as u64;
-        if before / PROGRESS_EVERY_BYTES != *self.total / PROGRESS_EVERY_BYTES {
-            show_progress(&format!("Read {}", units::bytes(*self.total)));
-        }
-        Ok(read)
-    }
-}
-
-impl<R: Seek> Seek for Progress<'_, R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.inner.seek(to)
-    }
+fn begins_as_plain_text(file: &mut File) -> io::Result<bool> {
+    let mut head = Vec::new();
+    file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    file.rewind().map(|()| is_plain_text(&head))
 }

@@ -125,7 +125,7 @@ pub fn wal_segments(_: &Store, episode: &Episode) -> Option<Sighting> {
 
 /// The revision rose far faster than it does over the whole log.
 pub fn surge(store: &Store, episode: &Episode) -> Option<Sighting> {
-    if episode.request_count() < RATE_SAMPLES {
+    if episode.span.length() < SECOND || episode.request_count() < RATE_SAMPLES {
         return None;
     }
     let per_second = revision_rate(store, episode.requests()).filter(|&rate| rate >= FLOOD_WRITES_PER_SECOND)?;

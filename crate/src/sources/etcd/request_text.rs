@@ -33,19 +33,20 @@ impl<'a> Iterator for Tokens<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         let (text, bytes) = (self.0, self.0.as_bytes());
-        let (mut start, mut at) = (0, 0);
-        let name = loop {
-            match *bytes.get(at)? {
-                b':' => break &text[start..at],
+        let mut start = 0;
+        let at = loop {
+            start += usize::from(bytes.get(start) == Some(&b' '));
+            let at = scan::next_of(bytes, start, *b": ,>}")?;
+            match bytes[at] {
+                b':' => break at,
                 b' ' | b',' => start = at + 1,
-                b'>' | b'}' => {
+                _ => {
                     self.0 = &text[at + 1..];
                     return Some(Token::Close);
                 }
-                _ => {}
             }
-            at += 1;
         };
+        let name = &text[start..at];
         let rest = &text[at + 1..];
         let (value, after) = match rest.as_bytes().first() {
             Some(b'<' | b'{') => {
@@ -60,9 +61,7 @@ impl<'a> Iterator for Tokens<'a> {
             Some(b'"') => {
                 quoting::closing_quote(&rest[1..]).map_or((&rest[1..], ""), |end| (&rest[1..=end], &rest[end + 2..]))
             }
-            _ => rest.split_at(
-                rest.bytes().position(|byte| matches!(byte, b' ' | b',' | b'>' | b'}')).unwrap_or(rest.len()),
-            ),
+            _ => rest.split_at(scan::next_of(rest.as_bytes(), 0, *b" ,>}").unwrap_or(rest.len())),
         };
         self.0 = after;
         Some(Token::Field { name, value })

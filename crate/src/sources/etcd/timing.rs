@@ -11,7 +11,7 @@ use super::{request_text, step};
 use crate::base::time::{Duration, Instant};
 use crate::syntax::digits::leading_number;
 use crate::syntax::substring::split_at_first;
-use crate::syntax::{duration, quoting};
+use crate::syntax::{duration, quoting, scan};
 
 /// What one record says.
 #[derive(Debug, Default)]
@@ -113,7 +113,7 @@ impl<'a> Timing<'a> {
     /// `[trace[N] ]'name' {fields} (duration: 1ms)`
     #[inline(always)]
     pub(super) fn add_step(&mut self, step: &str) -> Option<()> {
-        let name = step.get(memchr::memchr(b'\'', step.as_bytes())? + 1..)?;
+        let name = step.get(scan::next_of(step.as_bytes(), 0, *b"'")? + 1..)?;
         let (before, took) = name.split_at_checked(memchr::memrchr(b' ', name.as_bytes())?)?;
         let (length, ")") = duration::leading(took.get(1..)?)? else { return None };
         self.steps.push(TimedStep { kind: step::kind_at_start(name), length: length.max(Duration::ZERO) });
