@@ -17,7 +17,7 @@ async function holdAt(app, kind, count, file = LARGE) {
   await app.pick(file);
   await app.page.waitForFunction(() => window.held);
   // What comes before the held job is still being read.
-  if (kind === "range") await expect.poll(() => app.page.evaluate(() => window.seen.add)).toBeGreaterThan(15);
+  if (kind === "range") await expect.poll(() => app.page.evaluate(() => window.seen.merge)).toBeGreaterThan(15);
 }
 
 async function expectPartial(app, reason) {

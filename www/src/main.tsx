@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./shell/App.tsx";
 import { listenForFiles } from "./shell/drops.ts";
+import { shortSampleLog } from "./shell/samples.ts";
 import { listenForKeys } from "./state/keys.ts";
 import { holdsOwnFiles, warmUp } from "./state/load.ts";
 import "./styles/base.css";
@@ -14,4 +15,4 @@ listenForKeys();
 addEventListener("beforeunload", (event) => {
   if (holdsOwnFiles()) event.preventDefault();
 });
-warmUp();
+warmUp(shortSampleLog);

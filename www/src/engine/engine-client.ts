@@ -1,10 +1,18 @@
 import type { PageEngine } from "./engine.ts";
-import type { EngineCall, EngineReply, Fault, Parent, SmallEntry } from "./protocol.ts";
+import {
+  buffersOf,
+  type EngineCall,
+  type EngineReply,
+  type Fault,
+  type Merged,
+  type Parent,
+  type SmallEntry,
+} from "./protocol.ts";
 
 export type Method = Exclude<keyof PageEngine, symbol>;
 
 /** A fault in one of these may leave the engine half changed. Any other call only asks. */
-const CHANGES: Method[] = ["open", "add", "addSmall", "close", "interrupt", "analyse", "remove"];
+const CHANGES: Method[] = ["open", "merge", "addSmall", "keep", "close", "interrupt", "analyse", "remove"];
 
 export class EngineStopped extends Error {}
 
@@ -33,8 +41,8 @@ export class EngineClient {
 
   call<M extends Method>(method: M, ...parameters: Parameters<PageEngine[M]>): Promise<ReturnType<PageEngine[M]>> {
     if (this.isStopped) return Promise.reject(new EngineStopped());
-    const transfer = parameters.filter((value) => value instanceof Uint8Array).map((bytes) => bytes.buffer);
-    this.#worker.postMessage({ method, parameters } satisfies EngineCall, transfer);
+
+    this.#worker.postMessage({ method, parameters } satisfies EngineCall, buffersOf(parameters));
     return new Promise((resolve, reject) => {
       this.#waiting.push({ method, resolve: resolve as (value: unknown) => void, reject });
     });
@@ -46,7 +54,7 @@ export class EngineClient {
     return this.#filesOpened++;
   }
 
-  addSmall({ origin, path }: Parent, entries: SmallEntry[]): Promise<boolean> {
+  addSmall({ origin, path }: Parent, entries: SmallEntry[]): Promise<Merged> {
     this.#filesOpened += entries.length;
     return this.call("addSmall", { origin, path }, this.#filesOpened - entries.length, entries);
   }

@@ -1,5 +1,5 @@
 import { type Chart, Engine, type Export, type Frame, type Surface, type ViewOptions } from "../../wasm/etcdscope.js";
-import type { EngineCall, EngineReply, Fault, Parent, SmallEntry } from "./protocol.ts";
+import type { EngineCall, EngineReply, Fault, Merged, Parent, SmallEntry } from "./protocol.ts";
 
 export interface Picture {
   frame: Frame;
@@ -18,19 +18,26 @@ export class PageEngine extends Engine {
     return frame && { frame, bitmap: canvas.transferToImageBitmap() };
   }
 
-  /** `first` is the number that the first of them gets. Returns whether there is room for more. */
-  addSmall(parent: Parent, first: number, entries: SmallEntry[]): boolean {
+  merge(file: number, block: number, batch: Uint8Array): Merged {
+    return { hasRoom: this.add(file, block, batch), batch };
+  }
+
+  /** `first` is the number that the first of them gets. */
+  addSmall(parent: Parent, first: number, entries: SmallEntry[]): Merged {
     let hasRoom = true;
     for (const [index, { path, batch, ending }] of entries.entries()) {
       this.open(parent.origin, parent.path, path);
       if (batch) hasRoom = this.add(first + index, 0, batch);
       this.close(first + index, ending);
     }
-    return hasRoom;
+    return { hasRoom };
   }
 
   exportBlob(viewOptions: ViewOptions, options: Export): Blob {
-    return new Blob([this.export(viewOptions, options)?.text ?? ""]);
+    // A blob's bytes are the browser's to keep, in memory or on disk, and no longer this tab's.
+    const pieces: Blob[] = [];
+    this.exportInPieces(viewOptions, options, (piece: Uint8Array<ArrayBuffer>) => pieces.push(new Blob([piece])));
+    return new Blob(pieces);
   }
 }
 
@@ -48,8 +55,10 @@ export function serveEngine(): (event: MessageEvent<EngineCall>) => void {
   return ({ data: { method, parameters } }) => {
     try {
       const value = Reflect.apply(Reflect.get(engine, method), engine, parameters);
-      const bitmap = (value as Partial<Picture> | undefined)?.bitmap;
-      self.postMessage({ value } satisfies EngineReply, { transfer: bitmap ? [bitmap] : [] });
+
+      const { bitmap, batch } = (value ?? {}) as Partial<Picture & Merged>;
+      const moved = bitmap ?? batch?.buffer;
+      self.postMessage({ value } satisfies EngineReply, { transfer: moved ? [moved] : [] });
     } catch (error) {
       self.postMessage({ fault: faultOf(error) } satisfies EngineReply);
     }

@@ -1,9 +1,17 @@
-import { canReadFiles, isPlainText, Parser, type UnpackListener, unpack, unpackBytes } from "../../wasm/etcdscope.js";
+import {
+  canReadFiles,
+  isPlainText,
+  Parser,
+  packAgain,
+  type UnpackListener,
+  unpack,
+  unpackBytes,
+} from "../../wasm/etcdscope.js";
 import { blockReader } from "./blocks.ts";
-import { BLOCK_BYTES, type Job, type ParserNews, type Slot, type SmallEntry } from "./protocol.ts";
+import { BLOCK_BYTES, buffersOf, type Job, type ParserNews, type Slot, type SmallEntry } from "./protocol.ts";
 
-function tell(news: ParserNews, bytes?: Uint8Array): void {
-  self.postMessage(news, { transfer: bytes ? [bytes.buffer] : [] });
+function tell(news: ParserNews): void {
+  self.postMessage(news, { transfer: buffersOf(news) });
 }
 
 function unpackContainer(path: string, file: Blob | Uint8Array): void {
@@ -11,7 +19,9 @@ function unpackContainer(path: string, file: Blob | Uint8Array): void {
   const entries: SmallEntry[] = [];
   const listener: UnpackListener = {
     begin: (path) => tell({ news: "begin", path }),
-    block: (packed) => tell({ news: "block", packed }, packed),
+    block: (packed) => tell({ news: "block", packed }),
+    parsed: (batch) => tell({ news: "parsed", batch }),
+    leavesPacking: () => tell({ news: "leaves_packing" }),
     end: (ending) => tell({ news: "end", ending }),
     whole: (path, batch, ending) => {
       if (entries.push({ path, batch, ending }) === ENTRIES_PER_MESSAGE)
@@ -35,7 +45,7 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
       if (text) {
         const batch = parser.parse(text);
         reader.release(text);
-        tell({ news: "batch", slot: { file, block }, batch, bytesRead: length }, batch);
+        tell({ news: "batch", slot: { file, block }, batch, bytesRead: length });
       } else {
         tell({ news: "unreadable", slot: { file, block } });
       }
@@ -43,9 +53,14 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
   }
 
   return async ({ data: job }) => {
+    if (job.job === "reuse") return parser.reuse(job.batch.buffer as ArrayBuffer);
     if (job.job === "packed") {
       const batch = parser.parsePacked(job.packed);
-      tell({ news: "batch", slot: job.slot, batch, bytesRead: 0 }, batch);
+      tell({ news: "batch", slot: job.slot, batch, bytesRead: 0 });
+    } else if (job.job === "pack") {
+      packAgain(job.blob, (offset: number, packed: Uint8Array) =>
+        tell({ news: "text", file: job.file, offset, packed }),
+      );
     } else if (job.job === "range") {
       await parseRange(job.blob.slice(job.start, job.end), job.slot);
     } else if (job.job === "bytes") {
@@ -58,6 +73,6 @@ export function serveParser(): (event: MessageEvent<Job>) => Promise<void> {
     } else {
       unpackContainer(job.path, job.blob);
     }
-    tell({ news: "done" });
+    tell({ news: "done", job: job.job });
   };
 }

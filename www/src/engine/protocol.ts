@@ -1,12 +1,12 @@
 import type { Ending } from "../../wasm/etcdscope.js";
 
 /** A range of a plain file is parsed in blocks of this size, which take the slots from that of its job on. */
-export const BLOCK_BYTES = 4 << 20;
+export const BLOCK_BYTES = 2 << 20;
 
 /** The first message to any worker. */
 export interface Start {
   module: WebAssembly.Module;
-  role: "engine" | "parser";
+  role: "engine" | "parser" | "rehearsal";
 }
 
 /** Where a batch belongs: the engine's number for its file, and its place in that file. */
@@ -19,7 +19,9 @@ export type Job =
   | { job: "open"; path: string; blob: File }
   | { job: "bytes"; path: string; bytes: Uint8Array }
   | { job: "range"; slot: Slot; blob: Blob; start: number; end: number }
-  | { job: "packed"; slot: Slot; packed: Uint8Array };
+  | { job: "packed"; slot: Slot; packed: Uint8Array }
+  | { job: "reuse"; batch: Uint8Array }
+  | { job: "pack"; file: number; blob: Blob };
 
 /** An archive's entry that was small enough to be parsed where it was unpacked. */
 export interface SmallEntry {
@@ -28,18 +30,28 @@ export interface SmallEntry {
   ending: Ending;
 }
 
-/** Every job ends with `done`, but for an `open` that ends with `needs_bytes` and goes on as `bytes`. */
+/** Every job ends with `done`, but for `reuse`, and an `open` that ends with `needs_bytes` and goes on as `bytes`. */
 export type ParserNews =
   | { news: "plain"; path: string; blob: File }
   | { news: "begin"; path: string }
   | { news: "block"; packed: Uint8Array }
+  | { news: "parsed"; batch: Uint8Array }
+  | { news: "leaves_packing" }
+  | { news: "text"; file: number; offset: number; packed: Uint8Array }
   | { news: "end"; ending: Ending }
   | { news: "small"; entries: SmallEntry[] }
   | { news: "progress"; bytes: number }
   | { news: "needs_bytes" }
-  | { news: "done" }
+  | { news: "done"; job: Job["job"] }
   | { news: "batch"; slot: Slot; batch: Uint8Array; bytesRead: number }
   | { news: "unreadable"; slot: Slot };
+
+/** What the engine answers to a batch. */
+export interface Merged {
+  hasRoom: boolean;
+  /** The same bytes, for their buffer to be used again. */
+  batch?: Uint8Array;
+}
 
 export interface EngineCall {
   method: string;
@@ -59,4 +71,9 @@ export type EngineReply = { value: unknown } | { fault: Fault };
 export interface Parent {
   origin: number;
   path: string;
+}
+
+/** The buffers of a message's bytes, which move to its receiver instead of being copied. */
+export function buffersOf(message: object): ArrayBuffer[] {
+  return Object.values(message).flatMap((value) => (value instanceof Uint8Array ? (value.buffer as ArrayBuffer) : []));
 }

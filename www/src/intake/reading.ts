@@ -1,6 +1,6 @@
 import type { Ending } from "../../wasm/etcdscope.js";
 import { type EngineClient, ignoreStop } from "../engine/engine-client.ts";
-import { BLOCK_BYTES, type Job, type ParserNews, type Slot } from "../engine/protocol.ts";
+import { BLOCK_BYTES, buffersOf, type Job, type Merged, type ParserNews, type Slot } from "../engine/protocol.ts";
 
 export interface Dropped {
   path: string;
@@ -15,11 +15,11 @@ export type Given = Dropped & { origin: number };
 type Readable = Given & { blob: File };
 
 /** Each range opens a stream, for which Chromium maps and clears megabytes of shared memory. */
-const RANGE_BYTES = 8 * BLOCK_BYTES;
+const RANGE_BYTES = 16 * BLOCK_BYTES;
 /** A parser reads its next range while it parses one. */
 const JOBS_PER_PARSER = 2;
 /** Batches that wait for the engine take memory, so parsers pause when it falls behind. */
-const MOST_WAITING_BATCHES = 12;
+const MOST_WAITING_BATCHES = 24;
 
 interface Parser {
   worker: Worker;
@@ -34,6 +34,8 @@ interface OpenFile {
   id: number;
   blocks: number;
   delivered: number;
+  /** Batches that came before their turn. In the engine they would leave holes, and wasm never gives memory back. */
+  early: Map<number, { batch: Uint8Array; sender: Parser } | undefined>;
   /** Set once the number of blocks is final. */
   ending?: Ending;
 }
@@ -42,6 +44,8 @@ interface OpenFile {
 export class Reading {
   /** Resolves when the engine has been sent all that it will get. */
   readonly done: Promise<void>;
+  /** Resolves when it has all the records, which can be before it has all their text. */
+  readonly parsed: Promise<void>;
   bytesRead = 0;
   readonly #engine: EngineClient;
   readonly #parsers: Parser[];
@@ -50,7 +54,10 @@ export class Reading {
   readonly #files = new Map<number, OpenFile>();
   #jobs: Job[] = [];
   #waitingBatches = 0;
+  /** The `pack` jobs that have not ended. */
+  #packing = 0;
   #finish: (() => void) | undefined;
+  #finishParsing: (() => void) | undefined;
 
   constructor(engine: EngineClient, workers: Worker[], dropped: Given[], onProgress: () => void) {
     this.#engine = engine;
@@ -72,6 +79,9 @@ export class Reading {
     });
     this.done = new Promise((resolve) => {
       this.#finish = resolve;
+    });
+    this.parsed = new Promise((resolve) => {
+      this.#finishParsing = resolve;
     });
     this.#assign();
   }
@@ -97,6 +107,7 @@ export class Reading {
       worker.onmessage = null;
       worker.terminate();
     }
+    this.#finishParsing?.();
     this.#finish?.();
     this.#finish = undefined;
   }
@@ -112,10 +123,13 @@ export class Reading {
         const job = this.#jobs.shift();
         if (!job) break;
         parser.jobs++;
-        parser.worker.postMessage(job, job.job === "packed" ? [job.packed.buffer] : []);
+        parser.worker.postMessage(job, buffersOf(job));
       }
     }
-    if (this.#unopened.length + this.#jobs.length === 0 && this.#parsers.every(({ jobs }) => jobs === 0)) this.#end();
+    if (this.#unopened.length + this.#jobs.length > 0) return;
+    const running = this.#parsers.reduce((sum, { jobs }) => sum + jobs, 0);
+    if (running === 0) this.#end();
+    else if (running === this.#packing) this.#finishParsing?.();
   }
 
   #open(parser: Parser, dropped: Readable): void {
@@ -134,7 +148,7 @@ export class Reading {
   }
 
   #begin(given: Given, path: string, plainFile?: Blob): OpenFile {
-    const file: OpenFile = { id: this.#engine.open(given, path, plainFile), blocks: 0, delivered: 0 };
+    const file: OpenFile = { id: this.#engine.open(given, path, plainFile), blocks: 0, delivered: 0, early: new Map() };
     this.#files.set(file.id, file);
     return file;
   }
@@ -145,23 +159,25 @@ export class Reading {
     this.#engine.call("close", file.id, file.ending).catch(ignoreStop);
   }
 
-  #await(merging: Promise<boolean>): void {
+  #await(merging: Promise<Merged>, sender?: Parser): void {
     this.#waitingBatches++;
-    merging.then((hasRoom) => {
+    merging.then(({ hasRoom, batch }) => {
       this.#waitingBatches--;
+      // One that unpacks hears nothing until it has finished.
+      if (batch && !sender?.opening) sender?.worker.postMessage({ job: "reuse", batch } satisfies Job, [batch.buffer]);
       if (hasRoom) this.#assign();
       else this.stop("the limit on records was reached");
     }, this.#end.bind(this));
   }
 
-  #deliver({ file: id, block }: Slot, batch: Uint8Array | undefined): void {
+  #deliver({ file: id, block }: Slot, batch: Uint8Array | undefined, sender: Parser): void {
     const file = this.#files.get(id);
     if (!file) return;
-    file.delivered++;
-    if (batch) {
-      this.#await(this.#engine.call("add", id, block, batch));
-    } else {
-      file.ending = { is: "partial", reason: "it changed on disk while it was read; copy it first" };
+    if (!batch) file.ending = { is: "partial", reason: "it changed on disk while it was read; copy it first" };
+    file.early.set(block, batch && { batch, sender });
+    for (; file.early.has(file.delivered); file.early.delete(file.delivered++)) {
+      const next = file.early.get(file.delivered);
+      if (next) this.#await(this.#engine.call("merge", id, file.delivered, next.batch), next.sender);
     }
     this.#closeIfDone(file);
   }
@@ -189,6 +205,16 @@ export class Reading {
         if (entry)
           this.#jobs.push({ job: "packed", slot: { file: entry.id, block: entry.blocks++ }, packed: message.packed });
         break;
+      case "parsed":
+        if (entry) this.#deliver({ file: entry.id, block: entry.blocks++ }, message.batch, parser);
+        break;
+      case "leaves_packing":
+        if (entry && opening) this.#jobs.push({ job: "pack", file: entry.id, blob: opening.blob });
+        this.#packing++;
+        break;
+      case "text":
+        this.#engine.call("keep", message.file, message.offset, message.packed).catch(ignoreStop);
+        break;
       case "end":
         if (entry) this.#closeIfDone(Object.assign(entry, { ending: message.ending }));
         break;
@@ -203,12 +229,13 @@ export class Reading {
         break;
       case "batch":
         this.bytesRead += message.bytesRead;
-        this.#deliver(message.slot, message.batch);
+        this.#deliver(message.slot, message.batch, parser);
         break;
       case "unreadable":
-        this.#deliver(message.slot, undefined);
+        this.#deliver(message.slot, undefined, parser);
         break;
       case "done":
+        if (message.job === "pack") this.#packing--;
         parser.jobs--;
         parser.opening = undefined;
         break;

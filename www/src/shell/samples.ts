@@ -58,3 +58,7 @@ export async function loadSample({ files }: Sample): Promise<void> {
   const blobs = await Promise.all(Object.entries(files).map(unpack));
   load(blobs.map((blob) => ({ path: blob.name, blob, isSample: true })));
 }
+
+export async function shortSampleLog(): Promise<string> {
+  return new TextDecoder().decode(await unpackEmbedded(slowDisk));
+}

@@ -46,6 +46,7 @@ let held: Given[] = [];
 let underWay: { attempt: Attempt; reading?: Reading } | undefined;
 let queue: Promise<void> = Promise.resolve();
 let filesGiven = 0;
+let rehearsal: Worker | undefined;
 
 const sizeOf = (files: Given[]): number => files.reduce((sum, { blob }) => sum + (blob?.size ?? 0), 0);
 
@@ -61,8 +62,16 @@ function startParsers(): Promise<Worker[]> {
 }
 
 /** Starts the workers while the user is still looking for files. If that fails, the first load says so. */
-export function warmUp(): void {
-  Promise.all([startEngine(), startParsers()]).catch(() => undefined);
+export async function warmUp(sampleLog: () => Promise<string>): Promise<void> {
+  try {
+    await Promise.all([startEngine(), startParsers()]);
+    const [log, worker] = await Promise.all([sampleLog(), spawn("rehearsal")]);
+    rehearsal = worker;
+    if (filesGiven === 0) worker.postMessage(log);
+    else worker.terminate();
+  } catch {
+    return;
+  }
 }
 
 /** Whether leaving the page would lose anything but a sample. */
@@ -72,6 +81,7 @@ export function holdsOwnFiles(): boolean {
 
 /** Adds files to what is loaded, after any that are still being read. They replace a sample. */
 export function load(dropped: Dropped[]): void {
+  rehearsal?.terminate();
   const files = dropped.map((file) => ({ ...file, origin: filesGiven++ }));
   enqueue(async () => {
     if (held.some(({ isSample }) => isSample)) discard();
@@ -138,10 +148,10 @@ async function read(attempt: Attempt): Promise<void> {
   const painter = setInterval(() => {
     loadState.value = { phase: "reading", bytesRead: Math.min(reading.bytesRead, bytes), bytes };
   }, PROGRESS_INTERVAL_MS);
-  await reading.done;
+  await reading.parsed;
   clearInterval(painter);
   if (!target.isStopped) loadState.value = { phase: "analysing" };
-  const refusal = await target.call("analyse");
+  const [refusal] = await Promise.all([target.call("analyse"), reading.done]);
   underWay = undefined;
   if (refusal) {
     const notice = held.length ? `${refusal} What was loaded before is unchanged.` : refusal;
