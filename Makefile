@@ -1,4 +1,4 @@
-# Each target sets up what it needs. `make bench LOG=file` measures that file.
+# Each target sets up what it needs.
 .PHONY: serve build page command test lint format bench toolchain
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -40,9 +40,9 @@ format: $(PACKAGES)
 	$(TOOLS) rustfmt --edition 2024 $(UNREACHED_BY_CARGO)
 	npx biome check --write
 
-bench: page
+bench: build
 	scripts/browsers.sh
-	node tests/bench/bench.js $(LOG)
+	node tests/bench/bench.js
 
 toolchain:
 	@mkdir -p target

@@ -1,62 +1,120 @@
-// node tests/bench/bench.js [FILE]. BROWSER=firefox measures Firefox, and RUNS sets the number of runs.
-import { existsSync, mkdirSync, statSync } from "node:fs";
+// Times the command and the page, and prints the worst first. docs/performance.md gives the method.
+//
+// LOG names a bare JSON log to use in place of the generated one, and MB the size of that. FORMS lists some of those in
+// forms.js, or is "none". RUNS sets the number of runs, and BROWSER=firefox measures Firefox.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, rmSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { resolve } from "node:path";
 import { launch } from "../browser/puppeteer.js";
 import { duckdb, floor } from "./baselines.js";
+import { FORMS } from "./forms.js";
 import { grow } from "./grow.js";
-import { interactions, load } from "./measure.js";
+import { downloads, interactions, load } from "./measure.js";
 
-const RUNS = Number(process.env.RUNS ?? 5);
-const OWN_INPUT = "target/bench/1000.log";
+const { LOG, MB = 1000, RUNS = 3, BROWSER = "chrome", FORMS: CHOSEN } = process.env;
+const FOLDER = resolve("target/bench");
+const FORMATS = ["json", "csv", "markdown", "html"];
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
-const row = (label, text) => console.log(`${label.padEnd(34)}${text}`);
+const megabytes = (bytes) => Math.round(bytes / 1e6);
+const rounded = (value) => Number(value.toFixed(2));
 
-mkdirSync("target/bench", { recursive: true });
-if (!process.argv[2] && !existsSync(OWN_INPUT)) grow(OWN_INPUT, 1000);
-const path = resolve(process.argv[2] ?? OWN_INPUT);
-const isGzip = path.endsWith(".gz");
+async function median(measure) {
+  const values = [];
+  for (let run = 0; run < RUNS; run++) values.push(await measure());
+  return quantile(values, 0.5);
+}
 
-const runs = [];
-for (let run = 1; run <= RUNS; run++) {
-  // A new browser each time, so that no run inherits memory or compiled code.
-  const browser = await launch(process.env.BROWSER === "firefox" ? "firefox" : "chrome");
+function command(path, format = "text") {
+  const start = performance.now();
+  execFileSync("target/release/etcdscope", ["--format", format, path], { stdio: "ignore" });
+  return (performance.now() - start) / 1000;
+}
+
+/** A new browser each time, so that no run inherits memory or compiled code. */
+async function inBrowser(measure) {
+  const browser = await launch(BROWSER);
   try {
-    // The first reading brings the file into the page cache, for all alike.
-    if (run === 1) await floor(browser, path, isGzip);
-    const baselines = { floor: await floor(browser, path, isGzip), duckdb: duckdb(path) };
-    const { page, addedBytes, ...loaded } = await load(browser, path);
-    const measured = { ...baselines, ...loaded, addedBytes: addedBytes(), version: await browser.version() };
-    runs.push(
-      run < RUNS ? measured : { ...measured, times: await page.evaluate(interactions), usedBytes: addedBytes() },
-    );
+    return await measure(browser);
   } finally {
     await browser.close();
   }
 }
 
-const median = (name) =>
-  quantile(
-    runs.map((run) => run[name]),
-    0.5,
-  );
-const seconds = (name) => `${median(name).toFixed(2)} s  (${runs.map((run) => run[name].toFixed(2)).join(" ")})`;
-const megabytes = (bytes) => (Number.isFinite(bytes) ? `${Math.round(bytes / 1e6)} MB` : "not measured on this system");
-const { times, usedBytes, version } = runs.at(-1);
-console.log(`${megabytes(statSync(path).size)}, ${version}, ${cpus().length} × ${cpus()[0].model}, median of ${RUNS}`);
-row("Drop to verdict and first plot", seconds("seconds"));
-row("Native DuckDB, one query", `${seconds("duckdb")}  ratio ${(median("seconds") / median("duckdb")).toFixed(2)}`);
-row(
-  isGzip ? "Inflating alone" : "Reading and counting lines",
-  `${seconds("floor")}  ratio ${(median("seconds") / median("floor")).toFixed(2)}`,
-);
-row(
-  "Peak memory added to the tab",
-  `${megabytes(median("addedBytes"))}, ${megabytes(usedBytes)} after the actions below`,
-);
-row("Longest gap of a 20 ms timer", `${Math.round(Math.max(...runs.map((run) => run.longestFreeze)))} ms`);
-for (const [kind, values] of Object.entries(times)) {
-  const [middle, high, most] = [0.5, 0.95, 1].map((share) => Math.round(quantile(values, share)));
-  row(`${kind}, ${values.length} times`, `median ${middle} ms, p95 ${high} ms, max ${most} ms`);
+async function timed(path) {
+  const memory = [];
+  const loadOnce = async (browser) => {
+    const { seconds, addedBytes } = await load(browser, path);
+    memory.push(addedBytes());
+    return seconds;
+  };
+  return {
+    command: await median(() => command(path)),
+    page: await median(() => inBrowser(loadOnce)),
+    memory: quantile(memory, 0.5),
+  };
 }
+
+mkdirSync(FOLDER, { recursive: true });
+const [small, large] = [`${FOLDER}/small.log`, resolve(LOG ?? `${FOLDER}/large.log`)];
+grow(small, 1);
+if (!LOG) grow(large, MB);
+const bytes = statSync(large).size;
+const baseline = await median(() => duckdb(large));
+const counting = await median(() => inBrowser((browser) => floor(browser, large, false)));
+console.log(`${megabytes(bytes)} MB, ${cpus().length} × ${cpus()[0].model}, ${BROWSER}, median of ${RUNS}`);
+console.log(
+  `DuckDB's query takes ${rounded(baseline)} s, and counting the lines in the browser ${rounded(counting)} s.`,
+);
+
+const rows = [];
+for (const name of ["bare", ...Object.keys(FORMS).filter((form) => CHOSEN?.split(",").includes(form) ?? true)]) {
+  const form = FORMS[name];
+  const [smallForm, largeForm] = form ? [`${FOLDER}/small.form`, `${FOLDER}/large.form`] : [small, large];
+  await form?.write(small, smallForm, 1);
+  await form?.write(large, largeForm, megabytes(bytes));
+  const [size, { command: inCommand, page, memory }] = [
+    form?.isPacked ? bytes : statSync(largeForm).size,
+    await timed(largeForm),
+  ];
+  const ratio = (seconds) => rounded(seconds / size / (baseline / bytes));
+  rows.push({
+    input: name,
+    MB: megabytes(size),
+    "command s": rounded(inCommand),
+    "command ×": ratio(inCommand),
+    "page s": rounded(page),
+    "page ×": ratio(page),
+    "tab MB": megabytes(memory),
+    "1 MB: command s": rounded(command(smallForm)),
+    "1 MB: page s": rounded((await inBrowser((browser) => load(browser, smallForm))).seconds),
+  });
+  if (name === "gzip")
+    console.log(
+      `Inflating alone takes the browser ${rounded(await median(() => inBrowser((browser) => floor(browser, largeForm, true))))} s.`,
+    );
+  if (form) rmSync(largeForm);
+}
+console.log("× is the time for each byte, against DuckDB's.");
+console.table(rows.sort((one, other) => other["page ×"] - one["page ×"]));
+
+await inBrowser(async (browser) => {
+  const { page, addedBytes } = await load(browser, large);
+  const [loaded, exports] = [addedBytes(), []];
+  for (const format of FORMATS) {
+    const seconds = await page.evaluate(downloads, format);
+    exports.push({
+      export: format,
+      "command s": rounded(command(large, format)),
+      "page s": rounded(seconds),
+      "more tab MB, so far": megabytes(addedBytes() - loaded),
+    });
+  }
+  console.table(exports.sort((one, other) => other["page s"] - one["page s"]));
+  const actions = Object.entries(await page.evaluate(interactions)).map(([action, values]) => {
+    const [middle, high] = [0.5, 0.95].map((share) => Math.round(quantile(values, share)));
+    return { action, times: values.length, "median ms": middle, "p95 ms": high };
+  });
+  console.table(actions.sort((one, other) => other["p95 ms"] - one["p95 ms"]));
+});

@@ -2,6 +2,7 @@
 //
 // `replay` repeats the slow lines of the slow-disk sample, each time later and with other object names.
 // `one-stall` makes every request overlap. `distinct-keys` gives each its own key.
+// `many-clusters` repeats the whole sample, and `audit` the API server's audit log.
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 
 const SAMPLE = new URL("../fixtures/samples/slow-disk/m1.log", import.meta.url);
@@ -68,7 +69,24 @@ function* distinctKeys() {
     );
 }
 
-export const SHAPES = { replay, "one-stall": oneStall, "distinct-keys": distinctKeys };
+/** Each copy of the sample is a run of its own, on another day. */
+function* manyClusters() {
+  const pieces = readFileSync(SAMPLE, "utf8").split(/\d{4}-\d\d-\d\d(?=T)/);
+  for (let day = 0; ; day++) yield pieces.join(second(day * 86_400).slice(0, 10));
+}
+
+function* audit() {
+  const events = readFileSync(new URL("../fixtures/samples/kubernetes/audit.log", import.meta.url), "utf8");
+  for (let round = 0; ; round++) yield events.replace(/(?<="auditID":")\w{8}/g, round.toString(16).padStart(8, "0"));
+}
+
+export const SHAPES = {
+  replay,
+  "one-stall": oneStall,
+  "distinct-keys": distinctKeys,
+  "many-clusters": manyClusters,
+  audit,
+};
 
 export function grow(path, megabytes, shape = "replay") {
   const file = openSync(path, "w");

@@ -18,15 +18,10 @@ function watchLoad() {
       "change",
       () => {
         const [main, start] = [document.querySelector("main"), performance.now()];
-        let [lastTick, longestFreeze] = [start, 0];
-        const ticking = setInterval(() => {
-          longestFreeze = Math.max(longestFreeze, performance.now() - lastTick);
-          lastTick = performance.now();
-        }, 20);
         new MutationObserver(() => {
           if (main.dataset.state === "reading") return;
-          clearInterval(ticking);
-          resolve({ state: main.dataset.state, seconds: (performance.now() - start) / 1000, longestFreeze });
+
+          resolve({ state: main.dataset.state, seconds: (performance.now() - start) / 1000 });
         }).observe(main, { attributeFilter: ["data-state"] });
       },
       { capture: true, once: true },
@@ -55,7 +50,7 @@ export async function load(browser, path) {
 export async function interactions() {
   const main = document.querySelector("main");
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const times = { zoom: [], view: [], filter: [], sort: [] };
+  const times = {};
   const timed = async (kind, action) => {
     let lastIdle;
     const observer = new MutationObserver(() => {
@@ -67,7 +62,8 @@ export async function interactions() {
     do await pause(60);
     while (main.dataset.busy === "true");
     observer.disconnect();
-    times[kind]?.push((lastIdle ?? start) - start);
+    for (const name of kind.split(", ").filter((it) => it !== "wait"))
+      times[name] = [...(times[name] ?? []), (lastIdle ?? start) - start];
   };
   const press = (key) => () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const click =
@@ -75,7 +71,9 @@ export async function interactions() {
     () =>
       document.querySelectorAll(selector)[index].click();
   await timed("wait", () => {});
-  for (let round = 0; round < 3; round++) for (const key of "234567891") await timed("view", press(key));
+  const tabs = [...document.querySelectorAll("[role=tab]")].reverse();
+  for (let round = 0; round < 3; round++)
+    for (const tab of tabs) await timed(`any view, ${tab.textContent}`, () => tab.click());
   await timed("wait", press("3"));
   for (const key of "wwwadwwwwwwwwwssssssssssss") await timed("zoom", press(key));
   await timed("wait", press("x"));
@@ -85,4 +83,23 @@ export async function interactions() {
   }
   for (let index = 0; index < 9; index++) await timed("sort", click(".long th button", index));
   return times;
+}
+
+/** Runs in the page. Gives the seconds from the click until the file is handed to the browser. */
+export async function downloads(format) {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 50));
+  document.querySelector("header .primary").click();
+  while (!document.querySelector(".preview")?.textContent) await pause();
+  const button = [...document.querySelectorAll("dialog button")].find(
+    (it) => it.textContent.toLowerCase() === `download ${format}`,
+  );
+  const start = performance.now();
+  await new Promise((resolve) => {
+    HTMLAnchorElement.prototype.click = resolve;
+    button.click();
+  });
+  const seconds = (performance.now() - start) / 1000;
+  document.querySelector("dialog").close();
+  await pause();
+  return seconds;
 }
