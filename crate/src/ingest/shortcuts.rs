@@ -1,6 +1,6 @@
 //! Fast paths for the lines that large logs are made of. Each gives up on anything unusual, and the [`Finder`] takes over.
 //!
-//! A property test holds them to the finder's rows, and `docs/performance.md` gives the gain.
+//! A property test holds them to the finder's rows.
 //!
 //! [`Finder`]: crate::framing::find::Finder
 

@@ -217,7 +217,6 @@ impl<'a> Cursor<'a> {
 
     /// The Go duration that comes next.
     #[inline(always)]
-    #[expect(clippy::redundant_closure, reason = "a function that is passed by name is not inlined")]
     pub fn duration(&mut self) -> Option<Duration> {
         self.quoted(
             #[inline(always)]
