@@ -1,7 +1,7 @@
 //! A fast path for the JSON that zap writes: one flat object with no spaces.
 //!
 //! Every function gives up on anything else, and serde_json takes over. A property test holds the two to the
-//! same answers; `docs/performance.md` gives the gain.
+//! same answers.
 
 use wide::u8x16;
 
