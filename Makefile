@@ -13,7 +13,7 @@ PACKAGES = node_modules/.package-lock.json
 PORT ?= 8080
 
 serve: page
-	npx vite preview www --host 127.0.0.1 --port $(PORT)
+	@npx vite preview www --host 127.0.0.1 --port $(PORT)
 
 build: page command
 
@@ -30,7 +30,7 @@ test: lint build
 lint: $(WASM)
 	$(TOOLS) cargo fmt --all --check
 	$(TOOLS) rustfmt --edition 2024 --check $(UNREACHED_BY_CARGO)
-	$(TOOLS) cargo clippy --locked --all-targets -- --deny warnings
+	$(TOOLS) cargo clippy --locked --workspace --all-targets -- --deny warnings
 	$(TOOLS) cargo clippy --locked --lib --target wasm32-unknown-unknown -- --deny warnings
 	npx biome ci --error-on-warnings
 	npx tsc --project www
@@ -49,10 +49,12 @@ toolchain:
 	@scripts/toolchain.sh > target/toolchain-path
 
 $(PACKAGES): package-lock.json | toolchain
-	npm ci
+	@echo "etcdscope: installing the page's packages"
+	@npm ci --no-audit --no-fund
 
-$(WASM): $(RUST_SOURCES) wasm-pack.toml scripts/build-wasm.mjs $(PACKAGES) | toolchain
-	$(TOOLS) node scripts/build-wasm.mjs
+$(WASM): $(RUST_SOURCES) wasm-pack.toml scripts/build-wasm.mjs scripts/bindgen/main.rs $(PACKAGES) | toolchain
+	@$(TOOLS) node scripts/build-wasm.mjs
 
 www/dist/index.html: $(WASM) $(PAGE_SOURCES)
-	npx vite build www --logLevel warn
+	@echo "etcdscope: sealing the page into $@"
+	@npx vite build www --logLevel warn

@@ -1,23 +1,36 @@
 // Builds the crate for the page, with the settings in wasm-pack.toml.
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parse } from "smol-toml";
 
+const TARGET = "wasm32-unknown-unknown";
+
 const settings = parse(readFileSync("wasm-pack.toml", "utf8"));
-const outDir = resolve(settings["out-dir"]);
+const built = process.env.CARGO_TARGET_DIR ?? "target";
 const flags = [
   `-Ctarget-feature=${settings["target-features"].join(",")}`,
   // Panic messages name source files, and the page must not tell where it was built.
   `--remap-path-prefix=${process.env.CARGO_HOME ?? `${process.env.HOME}/.cargo`}=cargo`,
 ];
-const options = {
-  stdio: "inherit",
-  env: { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: flags.join(" ") },
-};
+const env = { ...process.env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: flags.join(" ") };
 
-const build = ["build", "crate", "--mode", "no-install", "--no-pack", "--target", settings.target, "--out-dir", outDir];
-execFileSync("wasm-pack", ["--log-level", "warn", ...build, "--", "--locked"], options);
+async function run(program, ...args) {
+  const [code] = await once(spawn(program, args, { stdio: "inherit", env }), "exit");
+  if (code !== 0) throw new Error(`${program} failed`);
+}
 
-const wasm = resolve(outDir, "etcdscope_bg.wasm");
-execFileSync("node_modules/.bin/wasm-opt", [...settings["wasm-opt"], wasm, "--output", wasm], options);
+const cargoBuild = (...args) => ["cargo", "build", "--locked", "--quiet", ...args];
+
+console.log("etcdscope: compiling the engine, which takes about two minutes the first time");
+// The engine's last steps use one core, and the tool for its bindings takes what is left.
+await Promise.all([
+  run(...cargoBuild("--lib", "--release", "--target", TARGET)),
+  run("nice", ...cargoBuild("--package", "etcdscope-bindgen", "--profile", "tool", "--target-dir", `${built}/tools`)),
+]);
+
+console.log("etcdscope: binding and optimising it");
+await run(`${built}/tools/tool/bindgen`, `${built}/${TARGET}/release/etcdscope.wasm`, settings["out-dir"]);
+const wasm = resolve(settings["out-dir"], "etcdscope_bg.wasm");
+await run("node_modules/.bin/wasm-opt", ...settings["wasm-opt"], wasm, "--output", wasm);
