@@ -1,5 +1,6 @@
 //! Instants, durations, ids, units and limits, as types that the compiler tells apart.
 
+pub mod best;
 pub mod clock;
 pub mod id_vec;
 pub mod ids;

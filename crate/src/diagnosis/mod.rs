@@ -24,6 +24,7 @@ pub mod period;
 pub mod pool;
 pub mod releases;
 pub mod splitting;
+mod standing;
 pub mod symptom;
 pub mod timing;
 pub mod trend;

@@ -44,6 +44,40 @@ struct Open {
     line: u64,
 }
 
+impl Open {
+    /// Takes the member that `rest` begins with, and returns its length. Of a list of rows it takes only the name and
+    /// the bracket, and returns that list too.
+    fn take_member(&mut self, rest: &[u8], may_open_list: bool) -> Result<(usize, Option<Self>), Stop> {
+        /// The most bytes that are awaited between a name and its value.
+        const LONGEST_GAP: usize = 64;
+        let name = &rest[..value_length(rest)?];
+        let after_name = &rest[name.len()..];
+        let value = after_name.trim_ascii_start().strip_prefix(b":").map(<[u8]>::trim_ascii_start);
+        let without_value = if after_name.len() < LONGEST_GAP { Stop::NeedsMore } else { Stop::Malformed };
+        let value = value.filter(|it| !it.is_empty()).ok_or(without_value)?;
+        let plain_name = str::from_utf8(&name[1..name.len() - 1]).unwrap_or_default();
+        let before_value = rest.len() - value.len();
+
+        // If the keys were sorted, a heading can follow its rows. They then stay in one piece, while that has room.
+        let waits_for_heading =
+            collectors::needs_heading(plain_name) && self.headings.is_empty() && rest.len() < limits::LINE_BYTES / 4;
+        let is_whole = self.is_in_columns || waits_for_heading || !may_open_list;
+        if matches!(value[0], b'{' | b'[') && collectors::is_list(plain_name) && !is_whole {
+            let list = Self { is_object: value[0] == b'{', name: name.into(), ..Self::default() };
+            return Ok((before_value + 1, Some(list)));
+        }
+
+        let (length, known) = (before_value + value_length(value)?, self.members.len());
+        on_one_line(&rest[..length], &mut self.members);
+        self.members.push(b',');
+        self.is_in_columns |= plain_name == "schema";
+        if collectors::is_heading(plain_name) {
+            self.headings.extend_from_slice(&self.members[known..]);
+        }
+        Ok((length, None))
+    }
+}
+
 enum Stop {
     NeedsMore,
     Malformed,
@@ -157,33 +191,9 @@ impl<R: Read> DocumentReader<R> {
                 1
             }
             (b'"', Some(object)) if object.is_object => {
-                let name = &rest[..value_length(rest)?];
-                let value = rest[name.len()..].trim_ascii_start().strip_prefix(b":").map(<[u8]>::trim_ascii_start);
-                let value = value.filter(|it| !it.is_empty()).ok_or(if rest.len() - name.len() < 64 {
-                    Stop::NeedsMore
-                } else {
-                    Stop::Malformed
-                })?;
-                let (plain_name, before) =
-                    (str::from_utf8(&name[1..name.len() - 1]).unwrap_or_default(), rest.len() - value.len());
-                // If the keys were sorted, a heading can follow its rows. They then stay in one piece, while that has room.
-                let waits_for_heading = collectors::needs_heading(plain_name)
-                    && object.headings.is_empty()
-                    && rest.len() < limits::LINE_BYTES / 4;
-                let is_whole = object.is_in_columns || waits_for_heading || !has_room;
-                if matches!(value[0], b'{' | b'[') && collectors::is_list(plain_name) && !is_whole {
-                    self.open.push(Open { is_object: value[0] == b'{', name: name.into(), line, ..Open::default() });
-                    before + 1
-                } else {
-                    let (length, known) = (before + value_length(value)?, object.members.len());
-                    on_one_line(&rest[..length], &mut object.members);
-                    object.members.push(b',');
-                    object.is_in_columns |= plain_name == "schema";
-                    if collectors::is_heading(plain_name) {
-                        object.headings.extend_from_slice(&object.members[known..]);
-                    }
-                    length
-                }
+                let (length, list) = object.take_member(rest, has_room)?;
+                self.open.extend(list.map(|list| Open { line, ..list }));
+                length
             }
             (_, Some(object)) if object.is_object => return Err(Stop::Malformed),
             (bracket @ b'{', _) | (bracket @ b'[', None) => {

@@ -2,8 +2,9 @@
 
 use super::api_requests::ApiCall;
 use super::dumps::Dump;
-use super::roster::{Roster, sole_best};
+use super::roster::Roster;
 use super::ties::Tie;
+use crate::base::best::sole_best;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{RecordId, SourceId};
 use crate::base::time::{Duration, Instant, MINUTE};

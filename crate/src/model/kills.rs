@@ -3,7 +3,7 @@
 use super::host_events::Befallen;
 use super::member::Member;
 use super::outages::{Departure, Outage, Sequel};
-use super::roster::sole_best;
+use crate::base::best::sole_best;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{MemberId, Party};
 use crate::base::span::Span;

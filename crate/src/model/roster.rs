@@ -7,6 +7,7 @@ use super::membership::Membership;
 use super::naming::short_label;
 use super::places::mentions;
 use super::request::Request;
+use crate::base::best::sole_best;
 use crate::base::id_vec::IdVec;
 use crate::base::ids::{EtcdId, MemberId, RequestId, SourceId};
 use crate::base::span::Span;
@@ -77,15 +78,4 @@ fn nearness(store: &Store, log: &MemberLog, source: SourceId) -> usize {
         .map(|&own| steps(own).zip(steps(source)).take_while(|(one, other)| one == other).count())
         .max()
         .unwrap_or(0)
-}
-
-/// The one with the highest score, unless another has the same.
-pub fn sole_best<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
-    let (mut best, mut highest) = (None, None);
-    for (candidate, score) in scored {
-        if Some(score) >= highest {
-            best = (highest.replace(score) != Some(score)).then_some(candidate);
-        }
-    }
-    best
 }

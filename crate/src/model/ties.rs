@@ -3,7 +3,8 @@
 use super::dumps::Dump;
 use super::lives::Life;
 use super::member::{LoneMember, Member};
-use super::roster::{Roster, sole_best};
+use super::roster::Roster;
+use crate::base::best::sole_best;
 use crate::base::ids::{MemberId, Party, RowId};
 use crate::base::span::Span;
 use crate::base::time::{Duration, HOUR, MINUTE};
