@@ -18,13 +18,13 @@ fn command(arguments: &[&str]) -> Command {
     command
 }
 
-fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut child = command(arguments).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     child.wait_with_output().unwrap()
 }
 
-fn printed(output: &Output) -> Value {
+pub fn printed(output: &Output) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -96,6 +96,24 @@ fn a_closed_pipe_is_not_an_error() {
 fn help_has_examples_and_version_has_the_number() {
     assert!(String::from_utf8_lossy(&run(&["--help"], "").stdout).contains("Examples:"));
     assert_eq!(run(&["--version"], "").stdout, concat!("etcdscope ", env!("CARGO_PKG_VERSION"), "\n").as_bytes());
+}
+
+#[test]
+fn completions_and_the_manual_know_the_flags() {
+    for arguments in [&["--completions", "bash"][..], &["--completions", "zsh"], &["--manual"]] {
+        let output = run(arguments, "");
+        let text = String::from_utf8_lossy(&output.stdout).replace('\\', "");
+        assert!(output.status.success() && text.contains("--fail-on"), "{arguments:?}");
+    }
+}
+
+#[test]
+fn no_color_takes_the_escapes_out_of_the_help() {
+    let has_escapes = |no_color| {
+        let output = command(&["--help"]).env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).output().unwrap();
+        output.stdout.contains(&0x1b)
+    };
+    assert!(has_escapes("") && !has_escapes("1"));
 }
 
 #[test]

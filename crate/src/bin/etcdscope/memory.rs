@@ -1,5 +1,5 @@
 //! Ends the command with a message and an exit code when memory runs out. Rust's default is to abort, and its hook for
-//! that is not stable, so this wraps the system's allocator. It is the project's only unsafe code.
+//! that is not stable, so this wraps the allocator. It is the project's only unsafe code.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout};
@@ -7,7 +7,7 @@ use std::io::Write;
 
 use mimalloc::MiMalloc;
 
-use crate::Exit;
+use crate::exit::Exit;
 
 /// mimalloc is a tenth quicker here than glibc, whose threads return memory that is needed again at once.
 struct ExitingAllocator;

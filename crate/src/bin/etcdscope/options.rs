@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
+use clap_complete::Shell;
 use etcdscope::base::ids::ClusterId;
 use etcdscope::base::span::Span;
 use etcdscope::base::time::{Instant, YEAR};
@@ -18,23 +19,24 @@ Examples:
   etcdscope m1.log m2.log m3.log                   every member's log
   kubectl -n kube-system logs etcd-cp-a | etcdscope -
   etcdscope --format markdown must-gather.tar.gz   a ticket, with names masked
+  etcdscope --format html logs/ > report.html      the same with plots
   etcdscope --format csv --resource pods logs/
   etcdscope --fail-on serious /var/log/pods        fail a CI job
 
 Exit codes:
   0  the report was written
   1  a cluster's severity reached --fail-on
-  2  wrong usage, an unknown --member, or a file could not be opened or the report written
+  2  wrong usage, an unknown --member or --cluster, or a file could not be opened or the report written
   3  nothing usable was found: no log or metrics of etcd's, and no API request
   4  with --fail-on: the severity is lower, but some input could not be read
   5  memory ran out";
 
-/// Says why etcd was slow, from its logs.
+/// Says why etcd was slow or down, from its logs.
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP, arg_required_else_help = true)]
 pub struct Options {
-    /// Logs, folders and archives (gzip, xz, tar, zip); `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Logs, folders and archives (gzip, xz, zstd, bzip2, tar, zip); `-` is standard input
+    #[arg(required_unless_present_any = ["completions", "manual"], value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
     /// What to write to standard output
@@ -48,12 +50,34 @@ pub struct Options {
     /// Report this one cluster in full, by its name in the overview or its id
     #[arg(long, value_name = "NAME")]
     pub cluster: Option<String>,
+
     /// Keep real names and addresses in Markdown and HTML. Secrets are left out either way
     #[arg(long)]
     pub no_mask: bool,
 
+    /// Print the completions for a shell
+    #[arg(long, exclusive = true, value_name = "SHELL")]
+    completions: Option<Shell>,
+
+    /// Print the manual page, as roff
+    #[arg(long, exclusive = true)]
+    manual: bool,
+
     #[command(flatten)]
     pub narrowing: Narrowing,
+}
+
+impl Options {
+    /// The completions or the manual page, if one of them was asked for in place of a report.
+    pub fn own_documentation(&self) -> Option<Vec<u8>> {
+        let mut text = Vec::new();
+        match self.completions {
+            Some(shell) => clap_complete::generate(shell, &mut Self::command(), "etcdscope", &mut text),
+            None if self.manual => clap_mangen::Man::new(Self::command()).render(&mut text).ok()?,
+            None => return None,
+        }
+        Some(text)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

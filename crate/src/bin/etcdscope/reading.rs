@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use etcdscope::base::ids::FileId;
 use etcdscope::base::printable::printable;
-
 use etcdscope::ingest::feed::{Feed, Text, feed};
 use etcdscope::ingest::merge::Merger;
 use etcdscope::input::sink::Ending;
@@ -16,6 +15,7 @@ use etcdscope::input::unpack::Input;
 use etcdscope::store::tables::Store;
 use etcdscope::store::text::Disk;
 
+use crate::exit::complain;
 use crate::progress::{self, Progress};
 
 /// The plain files, by their path in the store. Their raw lines are read again from where they are.
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
             };
             if let Err((path, error)) = outcome {
                 let path = path.to_string_lossy();
-                crate::complain(&format!("{}: {error}", printable(&path)));
+                complain(&format!("{}: {error}", printable(&path)));
                 self.feed.note_unread(&path, Ending::Partial(format!("it could not be opened: {error}")));
                 self.has_failed = true;
             }
