@@ -203,10 +203,10 @@ fn table(table: &Table) -> String {
             .collect(),
     );
     let rows = table.rows.iter().map(|row| {
-        let cells = row.cells.iter().zip(&table.columns).map(|(cell, column)| match column.content {
+        let cells = row.cells.iter().zip(&table.columns).map(|(cell, column)| {
             // A bar ends a cell even inside a code span, and whether a backslash saves it depends on the renderer.
-            Content::Name | Content::Code if !cell.text.is_empty() => code(&cell.text.replace('|', "¦")),
-            _ => cell.text.clone(),
+            let text = cell.text.replace('|', "¦");
+            if matches!(column.content, Content::Name | Content::Code) && !text.is_empty() { code(&text) } else { text }
         });
         line(cells.collect())
     });

@@ -373,7 +373,7 @@ fn inside(speaker: &Speaker, fact: &Inside) -> Sentence {
         ),
         Inside::Pauses(waiters) => say(
             lost_time(speaker, waiters, "lost time where there is nothing to wait for"),
-            "Time was lost inside the member, when its process is not running.",
+            "Time was lost inside the member, as it is when the process is not running.",
         ),
         Inside::PageReads(waiters) => say(
             lost_time(speaker, waiters, "lost time fetching a few values from the database file"),

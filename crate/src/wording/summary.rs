@@ -17,19 +17,8 @@ pub fn across_clusters(diagnosis: &Diagnosis, gravest: &str) -> Option<String> {
     let Some(worst) = verdicts[first].leading() else {
         return Some(format!("Nothing slow is in what was read of these {all} clusters."));
     };
-    let (mut by_severity, mut by_cause) = (BTreeMap::<Severity, usize>::new(), BTreeMap::<Cause, usize>::new());
-    others.iter().for_each(|&id| *by_severity.entry(verdicts[id].severity()).or_default() += 1);
-    verdicts.iter().filter_map(Verdict::leading).for_each(|it| *by_cause.entry(it.weighing.cause).or_default() += 1);
-    let rest = by_severity.into_iter().rev().map(|(severity, amount)| {
-        format!("{} {}", count(amount), if severity == Severity::None { "quiet" } else { severity.name() })
-    });
-    let shared = match by_cause.into_iter().max_by_key(|&(_, amount)| amount).filter(|&(_, amount)| amount > 1) {
-        Some((cause, amount)) if amount == verdicts.count() => {
-            format!("All {all} runs point to {}.", cause.definition().phrase)
-        }
-        Some((cause, amount)) => format!("{} of {all} runs point to {}.", count(amount), cause.definition().phrase),
-        None => format!("The {all} runs share no cause."),
-    };
+    let rest = by_severity(others.iter().map(|&id| &verdicts[id]));
+    let shared = shared_cause(diagnosis);
     let mut lost: Vec<Duration> = others.iter().map(|&id| verdicts[id].lost_time()).collect();
     lost.sort_unstable();
     let (own, usual) = (verdicts[first].lost_time(), lost[lost.len() / 2]);
@@ -45,10 +34,39 @@ pub fn across_clusters(diagnosis: &Diagnosis, gravest: &str) -> Option<String> {
         " Some input was not read, or cannot show what was slow."
     };
     Some(format!(
-        "{shared} {} {}: {}{loss}. The rest: {}.{doubt}",
+        "{shared} {} {}: {}{loss}. The rest: {rest}.{doubt}",
         code(gravest),
         if stands_out { "stands out" } else { "is the gravest, but not by much" },
         worst.harm.severity().name(),
-        rest.collect::<Vec<_>>().join(", "),
     ))
+}
+
+/// Such as `2 mild, 1 quiet`. A run that was not read whole is not called quiet.
+fn by_severity<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> String {
+    let mut counts = BTreeMap::<(Severity, &str), usize>::new();
+    for verdict in verdicts {
+        let word = match verdict.severity() {
+            Severity::None if verdict.is_complete => "quiet",
+            Severity::None => "incomplete",
+            severity => severity.name(),
+        };
+        *counts.entry((verdict.severity(), word)).or_default() += 1;
+    }
+    let parts = counts.into_iter().rev().map(|((_, word), amount)| format!("{} {word}", count(amount)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+/// Runs whose cause is unknown need not have the same one.
+fn shared_cause(Diagnosis { verdicts, .. }: &Diagnosis) -> String {
+    let causes = verdicts.iter().filter_map(Verdict::leading).map(|finding| finding.weighing.cause);
+    let mut counts = BTreeMap::<Cause, usize>::new();
+    causes.filter(|&cause| cause != Cause::Unknown).for_each(|cause| *counts.entry(cause).or_default() += 1);
+    let all = count(verdicts.count());
+    match counts.into_iter().max_by_key(|&(_, amount)| amount).filter(|&(_, amount)| amount > 1) {
+        Some((cause, amount)) if amount == verdicts.count() => {
+            format!("All {all} runs point to {}.", cause.definition().phrase)
+        }
+        Some((cause, amount)) => format!("{} of {all} runs point to {}.", count(amount), cause.definition().phrase),
+        None => format!("The {all} runs share no known cause."),
+    }
 }

@@ -93,13 +93,13 @@ fn people_get_the_gravest_cluster_first_and_programs_the_oldest() {
     let text = export(&investigation, Format::Text, false);
     assert!(
         text.starts_with(
-            "The 2 runs share no cause. new stands out: critical. The rest: 1 quiet.\n\n== new ==\nCRITICAL"
+            "The 2 runs share no known cause. new stands out: critical. The rest: 1 quiet.\n\n== new ==\nCRITICAL"
         ),
         "{text}"
     );
     let ticket = export(&investigation, Format::Markdown, true);
     assert!(
-        ticket.starts_with("The 2 runs share no cause. `cluster-1` stands out")
+        ticket.starts_with("The 2 runs share no known cause. `cluster-1` stands out")
             && ticket.contains("1 quiet.\n\n## etcd `cluster-1`: critical")
     );
     assert_eq!(json(&investigation)["clusters"][0]["id"], "c1");
