@@ -20,7 +20,8 @@ use SnapshotJob::*;
 pub struct Message {
     /// Its key in the report's `messages`.
     pub name: &'static str,
-    pub(super) wordings: &'static [&'static str],
+    /// The ways in which it begins. `{name}` stands for a value.
+    pub wordings: &'static [&'static str],
     /// `None` means that the record is damaged.
     pub(super) read: fn(&Values) -> Option<Event>,
 }

@@ -125,7 +125,7 @@ pub enum ReasonKind {
 }
 
 /// Each reason with texts that an error must all hold. The first match wins.
-const SIGNS: &[(&[&str], Reason)] = &[
+pub const SIGNS: &[(&[&str], Reason)] = &[
     // Go: syscall. These are the cause of whatever else the error says.
     (&["no space left on device"], DiskFull),
     (&["disk quota exceeded"], DiskFull),

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# The last step of a CI job: ci-report.sh kind|kubeadm [REPORT.html]
+# Adds the ticket to the job's summary, writes the HTML report, and fails if etcd's trouble was serious.
+# The logs themselves are not masked, so they are not kept.
+set -euo pipefail
+
+report=${2:-etcd-report.html}
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+
+etcd_logs() { kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 "$@"; }
+
+case ${1:-} in
+kind)
+  # This needs no API server, and also brings the control plane's logs and the kubelet's. KIND_CLUSTER_NAME names the cluster.
+  kind export logs "$logs" >&2
+  ;;
+kubeadm)
+  etcd_logs >"$logs/etcd.log"
+  # A crash is only in the log from before the restart, which most pods do not have.
+  etcd_logs --previous --ignore-errors >"$logs/previous.log" || rm "$logs/previous.log"
+  ;;
+*)
+  echo "usage: $0 kind|kubeadm [REPORT.html]" >&2
+  exit 2
+  ;;
+esac
+
+etcdscope --format html "$logs" >"$report"
+exec 3>&1
+[ -z "${GITHUB_STEP_SUMMARY:-}" ] || exec 3>>"$GITHUB_STEP_SUMMARY"
+etcdscope --format markdown --fail-on serious "$logs" >&3
