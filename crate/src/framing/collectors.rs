@@ -126,7 +126,7 @@ pub fn use_of(parent: &str, name: &str) -> Option<Use> {
     let mut steps = name.rsplit(['.', '/']).chain(parent.rsplit('.'));
     let (last, before) = (steps.next()?, steps.next().unwrap_or_default());
     let known = |words: &[&str]| USES.get(&simplified(words)?).copied();
-    known(&[last]).or_else(|| known(&[before, last]).filter(|_| !before.is_empty()))
+    known(&[last]).or_else(|| if before.is_empty() { None } else { known(&[before, last]) })
 }
 
 /// Whether a member of this name leads to a document's rows.

@@ -28,10 +28,18 @@ pub(super) enum Escapes {
 
 impl<'a> Value<'a> {
     pub(super) fn new(raw: &'a RawValue) -> Self {
-        let after_backslashes = raw.get().split('\\').skip(1);
-        let escapes =
-            after_backslashes.map(|after| if after.starts_with('"') { Escapes::Quotes } else { Escapes::Others });
-        Self { raw: raw.get(), escapes: escapes.max().unwrap_or(Escapes::None) }
+        let raw = raw.get();
+        // With no branch, this is done many bytes at a time.
+        let pairs = raw.as_bytes().iter().zip(raw.as_bytes().get(1..).unwrap_or_default());
+        let (has_any, has_others) = pairs.fold((false, false), |(has_any, has_others), (&byte, &next)| {
+            (has_any | (byte == b'\\'), has_others | ((byte == b'\\') & (next != b'"')))
+        });
+        let escapes = match (has_any, has_others) {
+            (false, _) => Escapes::None,
+            (true, false) => Escapes::Quotes,
+            (true, true) => Escapes::Others,
+        };
+        Self { raw, escapes }
     }
 
     /// Whether it is quoted.

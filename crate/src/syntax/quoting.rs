@@ -45,10 +45,12 @@ fn unescaped(text: &str) -> String {
         bytes.push(byte);
         rest = &rest[length..];
     }
-    let pieces = bytes.utf8_chunks().flat_map(|chunk| {
-        chunk.valid().chars().chain(std::iter::repeat_n(char::REPLACEMENT_CHARACTER, chunk.invalid().len()))
-    });
-    pieces.collect()
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+    }
+    text
 }
 
 /// The content and the length of the JSON string or CSV field that `text` begins with.

@@ -69,7 +69,7 @@ pub fn look_up(entry: &Entry) -> Option<Known> {
     let Some((index, values)) = found else {
         let error =
             entry.level.is_none_or(|level| level >= Level::Warn).then(|| with_error(entry.message, entry.fields))?;
-        let reason = Reason::given_by(&error)?;
+        let reason = Reason::given_among(&error, |reason| entry.level.is_none() || reason.is_about_own_host())?;
         if entry.level.is_none() && reason.is_always_fatal() {
             return Some(unworded(CRASH, Event::Crashed(reason), entry));
         }

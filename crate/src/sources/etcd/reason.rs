@@ -231,7 +231,13 @@ impl Reason {
     /// assert_eq!(Reason::given_by("dial tcp 192.0.2.1:2380: connect: connection refused"), None);
     /// ```
     pub fn given_by(error: &str) -> Option<Self> {
-        SIGNS.iter().find(|(signs, _)| signs.iter().all(|sign| holds(error, sign))).map(|&(_, reason)| reason)
+        Self::given_among(error, |_| true)
+    }
+
+    /// The same, if only some reasons matter. Each that is left out spares a search.
+    pub fn given_among(error: &str, matters: impl Fn(Self) -> bool) -> Option<Self> {
+        let mut candidates = SIGNS.iter().filter(|(_, reason)| matters(*reason));
+        candidates.find(|(signs, _)| signs.iter().all(|sign| holds(error, sign))).map(|&(_, reason)| reason)
     }
 
     /// Its kind.
