@@ -144,9 +144,12 @@ impl Evidence {
         }
     }
 
-    fn would_show(&self, cluster: &Cluster, member: MemberId, instant: Instant) -> bool {
-        let member = &cluster.members[member];
-        member.log.coverage.includes(instant) || !member.stalls_in(Span::at(instant).widened(CALM)).is_empty()
+    /// One that had been removed by then has nothing to show. One that came later may stand for a member with no log.
+    fn would_show(&self, cluster: &Cluster, id: MemberId, instant: Instant) -> bool {
+        let member = &cluster.members[id];
+        member.log.coverage.includes(instant)
+            || !member.stalls_in(Span::at(instant).widened(CALM)).is_empty()
+            || cluster.membership.removal_of(Party::Member(id)).is_some_and(|removed| removed < instant)
     }
 
     /// Who led as the first episode began.

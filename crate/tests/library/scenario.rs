@@ -113,6 +113,9 @@ fn records(id: usize, at: i64, words: &[&str]) -> String {
         ),
         ["raises", alarm] => record(at, "warn", "alarm raised", json!({ "alarm": alarm, "from": id.to_string() })),
         ["is", "told", "to", "stop"] => info(at, "received signal; shutting down"),
+        ["removes", name] => {
+            record(at, "info", "removed member", json!({ "removed-remote-peer-id": peer(name)["peer-id"] }))
+        }
         ["starts"] => start(at, id as u64, 3).replace("starting local", "restarting local"),
         ["starts", "on", version] => records(id, at, &["starts"]).replace("3.5.16", version),
         ["fails", "to", "start:", ref error @ ..] => {
