@@ -68,7 +68,7 @@ impl Investigation {
             }
             return Ok(());
         }
-        let message = no_records(&self.store().files.rows()[first.position()..]);
+        let message = no_records(self.store(), first);
         self.merger.store.withdraw(|id, _| id >= first && had_records);
         Err(message)
     }

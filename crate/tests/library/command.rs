@@ -69,6 +69,15 @@ fn input_with_no_record_still_gets_a_json_report() {
 }
 
 #[test]
+fn a_panic_alone_is_answered_with_what_to_add() {
+    let panic = "panic: runtime error: index out of range\n\ngoroutine 9 [running]:\n\
+        go.etcd.io/etcd/server/v3/etcdserver.(*EtcdServer).run(0xc000)\n\t/go/server/etcdserver/server.go:1150 +0x8d\n";
+    let output = run(&["-"], panic);
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("lines from before it"));
+}
+
+#[test]
 fn filters_narrow_the_export() {
     let output = run(
         &["--format", "csv", "--member", "m3", "--resource", "replicasets", "--min-ms", "300", "samples/showcase"],
