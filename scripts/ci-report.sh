@@ -13,7 +13,8 @@ etcd_logs() { kubectl -n kube-system logs -l component=etcd --prefix --tail=-1 "
 case ${1:-} in
 kind)
   # This needs no API server, and also brings the control plane's logs and the kubelet's. KIND_CLUSTER_NAME names the cluster.
-  kind export logs "$logs" >&2
+  # It fails if any one file could not be fetched, as from a node that is down. The report says whose log is missing.
+  kind export logs "$logs" >&2 || echo "$0: kind could not export every log" >&2
   ;;
 kubeadm)
   etcd_logs >"$logs/etcd.log"
