@@ -141,8 +141,10 @@ fn advice_is_given_only_when_the_log_supports_it() {
 #[test]
 fn a_member_that_was_removed_is_not_asked_for_its_log_of_later_trouble() {
     let is_asked_for = |removal: &str| {
-        let cluster = after(&format!("3 members\n{removal}m3's log ends at 00:21\nat 20:00 m2 syncs for 1.2s"));
+        let cluster =
+            after(&format!("3 members\n{removal}m3's log ends at 00:21\nat 20:00 m2 9 reads wait 1s for raft"));
         mentions(&cluster["verdict"]["caveats"], "does not cover")
     };
-    assert!(is_asked_for("") && !is_asked_for("at 00:20 m1 removes m3\n"));
+    assert!(is_asked_for(""));
+    assert!(!is_asked_for("at 00:20 m1 removes m3\n"));
 }
