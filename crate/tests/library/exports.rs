@@ -1,4 +1,5 @@
 use etcdscope::report::export::Format;
+use etcdscope::session::investigation::Investigation;
 use serde_json::json;
 
 use crate::lines::*;
@@ -147,4 +148,17 @@ fn two_hundred_runs_give_a_short_report_that_leads_with_the_one_that_stands_out(
     );
     assert!(export(&investigation, Format::Markdown, true).len() <= 20_000);
     assert_eq!(json(&investigation)["clusters"].as_array().unwrap().len(), 200);
+}
+
+fn runs(logs: &[String]) -> Investigation {
+    let named =
+        |(run, log): (usize, &String)| (format!("run-{run}/etcd.log"), log.replace("\"c1\"", &format!("\"c{run}1\"")));
+    investigate(&logs.iter().enumerate().map(named).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_run_that_was_not_read_whole_is_not_called_quiet() {
+    let damaged = start(0, 1, 1) + &read_apply(9000, 200, "/a")[..150];
+    let text = export(&runs(&[start(0, 1, 1) + &slow_sync(20_000, 1500), damaged]), Format::Text, false);
+    assert!(text.contains("The rest: 1 incomplete."), "{text}");
 }
